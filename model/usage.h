@@ -1,0 +1,60 @@
+// Measured use, from metrics.k8s.io and from Koordinator.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/resources.h"
+#include "model/time.h"
+
+namespace plimsoll {
+
+// metrics.k8s.io NodeMetrics.
+struct NodeUsage {
+  std::string name;
+  UnixSeconds at = 0;
+  std::optional<Resources> used;  // Set only if both CPU and memory were reported.
+};
+
+// metrics.k8s.io PodMetrics.
+struct PodUsage {
+  std::string ns;
+  std::string name;
+  int64_t cpu = 0;
+  int64_t memory = 0;
+};
+
+// Koordinator's NodeMetric.
+struct NodeMetric {
+  struct Consumer {
+    std::string ns;  // Empty for a host application.
+    std::string name;
+    std::string priority_class;  // "koord-prod", "koord-batch" and so on.
+    int64_t cpu = 0;
+    int64_t memory = 0;
+  };
+
+  std::string name;
+  UnixSeconds at = 0;
+  std::optional<Resources> used;  // Set only if both CPU and memory were reported.
+  Resources system;
+  Resources prod_reclaimable;
+  std::vector<Consumer> pods;
+  std::vector<Consumer> host_applications;
+};
+
+// NodeResourceTopology.
+struct NodeTopology {
+  struct Zone {
+    std::string name;  // "node-0"
+    Resources capacity;
+    Resources allocatable;
+  };
+
+  std::string name;
+  std::vector<Zone> zones;
+};
+
+}  // namespace plimsoll
