@@ -1,0 +1,85 @@
+#include "codec/fields.h"
+
+#include "codec/json.h"
+#include "model/error.h"
+#include "model/text.h"
+
+namespace plimsoll {
+
+int64_t DecodeAmount(std::string_view resource, Value amount) {
+  return resource == kCpu ? amount.Amount().milli : amount.Amount().whole;
+}
+
+Labels DecodeLabels(Value map) {
+  if (map.Fields().empty()) return {};
+  std::vector<Labels::Entry> entries;
+  entries.reserve(16);
+  for (const auto& [key, value] : map.Fields()) entries.emplace_back(key, value.View());
+  return Labels(std::move(entries));
+}
+
+Limits DecodeLimits(Value map) {
+  Limits limits;
+  for (const auto& [name, amount] : map.Fields()) {
+    if (amount) limits.emplace(name, DecodeAmount(name, amount));
+  }
+  return limits;
+}
+
+Resources DecodeResources(Value map) {
+  Resources resources;
+  for (const auto& [name, amount] : map.Fields()) resources.Set(name, DecodeAmount(name, amount));
+  return resources;
+}
+
+Requirements DecodeRequirements(Value list) {
+  Requirements requirements;
+  for (const Value item : list.Items()) {
+    const Value name = item.Require("operator");
+    const std::optional<Operator> op = ParseOperator(name.View());
+    if (!op) name.Fail(Quoted(name.View()) + " is not an operator; use In, NotIn, Exists, DoesNotExist, Gt or Lt");
+    requirements.push_back({item.Require("key").Text(), *op, item["values"].Texts()});
+  }
+  return requirements;
+}
+
+std::optional<Requirements> DecodeLabelSelector(Value selector) {
+  if (!selector) return std::nullopt;
+  Requirements requirements = RequireAll(DecodeLabels(selector["matchLabels"]));
+  for (Requirement& each : DecodeRequirements(selector["matchExpressions"])) requirements.push_back(std::move(each));
+  return requirements;
+}
+
+Effect DecodeEffect(Value name) {
+  const std::optional<Effect> effect = ParseEffect(name.View());
+  if (!effect) name.Fail(Quoted(name.View()) + " is not an effect; use NoSchedule, PreferNoSchedule or NoExecute");
+  return *effect;
+}
+
+std::vector<Taint> DecodeTaints(Value list) {
+  std::vector<Taint> taints;
+  for (const Value item : list.Items()) {
+    taints.push_back({item.Require("key").Text(), item["value"].Text(), DecodeEffect(item.Require("effect"))});
+  }
+  return taints;
+}
+
+Value FindCondition(Value status, std::string_view type) {
+  for (const Value condition : status["conditions"].Items()) {
+    if (condition["type"].View() == type) return condition;
+  }
+  return {};
+}
+
+void VisitJsonAnnotation(Value metadata, std::string_view key, const std::function<void(Value)>& visit) {
+  const Value annotation = metadata["annotations"][key];
+  if (!annotation) return;
+  try {
+    JsonParser parser;
+    visit(parser.Parse(annotation.View()));
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,96 @@
+#include "codec/placement.h"
+
+#include "codec/fields.h"
+#include "model/text.h"
+
+namespace plimsoll {
+namespace {
+
+constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
+
+Requirements DecodeNodeTerm(Value term) {
+  Requirements requirements = DecodeRequirements(term["matchExpressions"]);
+  for (Requirement& field : DecodeRequirements(term["matchFields"])) {
+    field.key = label::kNodeName;  // The only field that the API accepts.
+    requirements.push_back(std::move(field));
+  }
+  return requirements;
+}
+
+Toleration DecodeToleration(Value item) {
+  Toleration toleration{item["key"].Text(), item["value"].Text(), Operator::kIn, DecodeEffect(item["effect"])};
+  const std::string_view name = item["operator"].View();
+  if (name.empty() || name == "Equal") return toleration;
+  if (name != "Exists" && name != "Gt" && name != "Lt") {
+    item["operator"].Fail(Quoted(name) + " is not an operator; use Equal or Exists");
+  }
+  toleration.op = *ParseOperator(name);
+  return toleration;
+}
+
+PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels) {
+  PeerRule rule{.kind = kind,
+                .topology_key = item["topologyKey"].Text(),
+                .selector = DecodeLabelSelector(item["labelSelector"]),
+                .namespaces = item["namespaces"].Texts(),
+                .namespace_selector = DecodeLabelSelector(item["namespaceSelector"]),
+                .max_skew = static_cast<int32_t>(item["maxSkew"].Integer(1))};
+  if (!rule.selector) return rule;
+  const auto add_own = [&](Value keys, Operator op) {
+    for (const std::string& key : keys.Texts()) {
+      if (const auto value = labels.Find(key)) rule.selector->push_back({key, op, {std::string(*value)}});
+    }
+  };
+  add_own(item["matchLabelKeys"], Operator::kIn);
+  add_own(item["mismatchLabelKeys"], Operator::kNotIn);
+  return rule;
+}
+
+// Every requirement is tried on every pool, so their number bounds the time that one pod can take.
+void RefuseOversized(const Placement& placement, Value spec) {
+  constexpr size_t kMost = 1024;
+  size_t count = placement.tolerations.size() + placement.peer_rules.size();
+  if (!placement.node_selector.empty()) count += placement.node_selector.Entries().size();
+  for (const Preference& preference : placement.preferences) count += 1 + preference.term.size();
+  if (placement.affinity) {
+    for (const Requirements& term : *placement.affinity) count += 1 + term.size();
+  }
+  if (count > kMost) spec.Fail("more than " + std::to_string(kMost) + " selectors, affinity rules and tolerations");
+}
+
+}  // namespace
+
+Placement DecodePlacement(Value spec, const Labels& labels) {
+  Placement placement{.node_selector = DecodeLabels(spec["nodeSelector"])};
+  const Value affinity = spec["affinity"];
+  const Value nodes = affinity["nodeAffinity"];
+  if (const Value required = nodes[kRequired]) {
+    placement.affinity.emplace();
+    for (const Value term : required["nodeSelectorTerms"].Items()) placement.affinity->push_back(DecodeNodeTerm(term));
+  }
+  for (const Value item : nodes[kPreferred].Items()) {
+    placement.preferences.push_back(
+        {static_cast<int32_t>(item["weight"].Integer()), DecodeNodeTerm(item["preference"])});
+  }
+  for (const Value item : spec["tolerations"].Items()) placement.tolerations.push_back(DecodeToleration(item));
+
+  const auto add_peers = [&](PeerRule::Kind kind, Value peers) {
+    for (const Value item : peers[kRequired].Items())
+      placement.peer_rules.push_back(DecodePeerRule(kind, item, labels));
+    placement.has_soft_peer_rules |= !peers[kPreferred].Items().empty();
+  };
+  add_peers(PeerRule::Kind::kAffinity, affinity["podAffinity"]);
+  add_peers(PeerRule::Kind::kAntiAffinity, affinity["podAntiAffinity"]);
+  for (const Value item : spec["topologySpreadConstraints"].Items()) {
+    if (item["whenUnsatisfiable"].View() == "ScheduleAnyway") {
+      placement.has_soft_peer_rules = true;
+    } else {
+      placement.peer_rules.push_back(DecodePeerRule(PeerRule::Kind::kSpread, item, labels));
+    }
+  }
+  RefuseOversized(placement, spec);
+  return placement;
+}
+
+}  // namespace plimsoll

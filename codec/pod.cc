@@ -1,0 +1,162 @@
+#include "codec/pod.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "codec/fields.h"
+#include "codec/placement.h"
+
+namespace plimsoll {
+namespace {
+
+// Far more than any node offers. It keeps the sorted lists from costing quadratic time.
+constexpr size_t kMaxResourceNames = 256;
+
+template <typename Combine>
+void MergeList(MilliList& list, Value map, Combine combine) {
+  for (const auto& [name, amount] : map.Fields()) {
+    int64_t& entry = MilliOf(list, name);
+    entry = combine(entry, amount.Amount().milli);
+    if (list.size() > kMaxResourceNames) map.Fail(fmt::format("more than {} resource names", kMaxResourceNames));
+  }
+}
+
+void Override(MilliList& list, Value map) {
+  MergeList(list, map, [](int64_t /*old*/, int64_t given) { return given; });
+}
+
+void Raise(MilliList& list, Value map) {
+  MergeList(list, map, [](int64_t old, int64_t given) { return std::max(old, given); });
+}
+
+Container DecodeContainer(Value item, Container::Role role) {
+  Container container{.name = item["name"].Text(), .role = role};
+  const Value resources = item["resources"];
+  container.requests.reserve(resources ? 3 : 0);
+  Override(container.requests, resources["limits"]);
+  Override(container.requests, resources["requests"]);
+  return container;
+}
+
+// Statuses come sorted by name or in the order of the spec, so a name is looked up, not a position.
+void AddHeld(std::vector<Container>& containers, Value statuses) {
+  for (const Value status : statuses.Items()) {
+    if (!status["resources"]) continue;
+    const auto container = std::ranges::find(containers, status["name"].View(), &Container::name);
+    if (container == containers.end() || container->role == Container::Role::kInit) continue;
+    MilliList held;
+    Raise(held, status["resources"]["requests"]);
+    Raise(held, status["allocatedResources"]);
+    if (held != container->requests) container->held = std::move(held);
+  }
+}
+
+PodSpec DecodeSpec(Value spec, Value status) {
+  PodSpec decoded;
+  for (const Value item : spec["initContainers"].Items()) {
+    const bool stays = item["restartPolicy"].View() == "Always";
+    decoded.containers.push_back(DecodeContainer(item, stays ? Container::Role::kSidecar : Container::Role::kInit));
+  }
+  for (const Value item : spec["containers"].Items()) {
+    decoded.containers.push_back(DecodeContainer(item, Container::Role::kApp));
+  }
+  Override(decoded.pod_requests, spec["resources"]["requests"]);
+  Override(decoded.pod_limits, spec["resources"]["limits"]);
+  Override(decoded.overhead, spec["overhead"]);
+
+  const std::string_view scheduler = spec["schedulerName"].View();
+  if (scheduler != "default-scheduler") decoded.scheduler = scheduler;
+  const std::string_view priority_class = spec["priorityClassName"].View();
+  decoded.priority = static_cast<int32_t>(spec["priority"].Integer());
+  decoded.has_priority_class = !priority_class.empty() && !spec["priority"];
+  decoded.system_critical = priority_class == "system-node-critical" || priority_class == "system-cluster-critical";
+  decoded.has_device_claims = !spec["resourceClaims"].Items().empty();
+  decoded.gated = !spec["schedulingGates"].Items().empty();
+  for (const Value volume : spec["volumes"].Items()) {
+    decoded.has_volume_claims |= volume["persistentVolumeClaim"] || volume["ephemeral"];
+  }
+
+  AddHeld(decoded.containers, status["initContainerStatuses"]);
+  AddHeld(decoded.containers, status["containerStatuses"]);
+  decoded.resize_infeasible = FindCondition(status, "PodResizePending")["reason"].View() == "Infeasible";
+  return decoded;
+}
+
+std::shared_ptr<const Owner> DecodeOwner(Value metadata) {
+  static const auto none = std::make_shared<const Owner>();
+  for (const Value owner : metadata["ownerReferences"].Items()) {
+    if (owner["controller"].Bool() || owner["kind"].View() == "DaemonSet") {
+      return std::make_shared<const Owner>(Owner{owner["kind"].Text(), owner["name"].Text()});
+    }
+  }
+  return none;
+}
+
+// `object` gives the identity, and `pod` the contents; for a Pod they are the same value.
+Pod Decode(Value object, Value pod, Value status) {
+  const Value identity = object["metadata"];
+  const Value metadata = pod["metadata"];
+  const Value spec = pod.Require("spec");
+  const Value annotations = metadata["annotations"];
+  const std::string_view phase = status["phase"].View();
+  const std::string_view uid = identity["uid"].View();
+
+  Pod decoded{.ns = identity["namespace"].Text(),
+              .name = (identity["name"] ? identity["name"] : identity["generateName"]).Text(),
+              .node = spec["nodeName"].Text(),
+              .labels = DecodeLabels(metadata["labels"]),
+              .owner = DecodeOwner(identity),
+              .spec = std::make_shared<const PodSpec>(DecodeSpec(spec, status)),
+              .uid = uid.empty() ? 0 : KeyOf("", uid),
+              .created = identity["creationTimestamp"].Time(),
+              .mirror = annotations["kubernetes.io/config.mirror"] && spec["nodeName"],
+              .finished = phase == "Succeeded" || phase == "Failed",
+              .deleting = static_cast<bool>(identity["deletionTimestamp"]),
+              .do_not_disrupt = annotations["karpenter.sh/do-not-disrupt"].View() == "true"};
+  decoded.placement = std::make_shared<const Placement>(DecodePlacement(spec, decoded.labels));
+  VisitJsonAnnotation(metadata, "scheduling.koordinator.sh/resource-status", [&](Value allocation) {
+    for (const Value zone : allocation["numaNodeResources"].Items()) {
+      const int64_t number = zone["node"].Integer();
+      if (number >= 0 && number < 8) decoded.numa_zones |= 1 << number;
+    }
+  });
+  return decoded;
+}
+
+int64_t Replicas(Kind kind, Value object) {
+  const Value spec = object["spec"];
+  if (kind == Kind::kPod || kind == Kind::kDaemonSet) return 1;
+  if (kind != Kind::kJob && kind != Kind::kCronJob) return spec["replicas"].Integer(1);
+  const Value job = kind == Kind::kJob ? spec : spec["jobTemplate"]["spec"];
+  if (spec["suspend"].Bool() || job["suspend"].Bool()) return 0;
+  const int64_t parallelism = job["parallelism"].Integer(1);
+  return std::min(parallelism, job["completions"].Integer(parallelism));
+}
+
+}  // namespace
+
+Pod DecodePod(Value object) { return Decode(object, object, object["status"]); }
+
+Workload DecodeWorkload(Kind kind, Value object) {
+  Workload workload{.kind = std::string(Info(kind).name),
+                    .pod = kind == Kind::kPod ? DecodePod(object) : Decode(object, PodTemplateOf(kind, object), {}),
+                    .replicas = std::max<int64_t>(Replicas(kind, object), 0)};
+  if (kind == Kind::kJob) {
+    const auto holds = [&](std::string_view type) {
+      return FindCondition(object["status"], type)["status"].View() == "True";
+    };
+    workload.pod.finished = holds("Complete") || holds("Failed");
+  }
+  return workload;
+}
+
+bool IsWorkload(Kind kind) { return kind >= Kind::kPod && kind <= Kind::kCronJob; }
+
+Value PodTemplateOf(Kind kind, Value object) {
+  if (kind == Kind::kPod) return object;
+  const Value spec = object.Require("spec");
+  return (kind == Kind::kCronJob ? spec.Require("jobTemplate").Require("spec") : spec).Require("template");
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,60 @@
+#include "codec/usage.h"
+
+#include "codec/fields.h"
+
+namespace plimsoll {
+namespace {
+
+std::optional<Resources> CompleteUsage(Value map) {
+  return map[kCpu] && map[kMemory] ? std::optional(DecodeResources(map)) : std::nullopt;
+}
+
+std::vector<NodeMetric::Consumer> DecodeConsumers(Value list, std::string_view usage_key) {
+  std::vector<NodeMetric::Consumer> consumers;
+  for (const Value item : list.Items()) {
+    const Resources used = DecodeResources(item[usage_key]["resources"]);
+    consumers.push_back(
+        {item["namespace"].Text(), item["name"].Text(), item["priority"].Text(), used.cpu, used.memory});
+  }
+  return consumers;
+}
+
+}  // namespace
+
+NodeUsage DecodeNodeUsage(Value object) {
+  return {object["metadata"]["name"].Text(), object["timestamp"].Time(), CompleteUsage(object["usage"])};
+}
+
+PodUsage DecodePodUsage(Value object) {
+  Resources used;
+  for (const Value container : object["containers"].Items()) used += DecodeResources(container["usage"]);
+  return {object["metadata"]["namespace"].Text(), object["metadata"]["name"].Text(), used.cpu, used.memory};
+}
+
+NodeMetric DecodeNodeMetric(Value object) {
+  const Value status = object["status"];
+  return {.name = object["metadata"]["name"].Text(),
+          .at = status["updateTime"].Time(),
+          .used = CompleteUsage(status["nodeMetric"]["nodeUsage"]["resources"]),
+          .system = DecodeResources(status["nodeMetric"]["systemUsage"]["resources"]),
+          .prod_reclaimable = DecodeResources(status["prodReclaimableMetric"]["resource"]["resources"]),
+          .pods = DecodeConsumers(status["podsMetric"], "podUsage"),
+          .host_applications = DecodeConsumers(status["hostApplicationMetric"], "usage")};
+}
+
+NodeTopology DecodeNodeTopology(Value object) {
+  NodeTopology topology{.name = object["metadata"]["name"].Text()};
+  for (const Value item : object["zones"].Items()) {
+    if (item["type"].View() != "Node") continue;
+    NodeTopology::Zone& zone = topology.zones.emplace_back();
+    zone.name = item["name"].Text();
+    for (const Value resource : item["resources"].Items()) {
+      const std::string_view name = resource["name"].View();
+      zone.capacity.Set(name, DecodeAmount(name, resource["capacity"]));
+      zone.allocatable.Set(name, DecodeAmount(name, resource["allocatable"]));
+    }
+  }
+  return topology;
+}
+
+}  // namespace plimsoll
