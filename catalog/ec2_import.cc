@@ -1,0 +1,128 @@
+#include "catalog/ec2_import.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "codec/documents.h"
+#include "model/error.h"
+
+namespace plimsoll {
+namespace {
+
+// "Radeon Pro V520" is "radeon-pro-v520" in a label.
+std::string LabelValue(Value text) {
+  std::string value = absl::AsciiStrToLower(text.Text());
+  std::ranges::replace(value, ' ', '-');
+  return value;
+}
+
+int64_t Mebibytes(Value memory_info) { return std::min(memory_info["SizeInMiB"].Amount().whole, kGi) * kMi; }
+int64_t Count(Value number) { return std::min(number.Amount().whole, kMi); }
+
+TypeSpec::Devices ReadDevices(Value list) {
+  if (list.Items().empty()) return {};
+  const Value first = *list.Items().begin();
+  return {LabelValue(first["Name"]), LabelValue(first["Manufacturer"]), Count(first["Count"]),
+          Mebibytes(first["MemoryInfo"])};
+}
+
+// One address on each interface is the node's own; two pods use the host's network and need none.
+int64_t MaxPods(Value network) {
+  int64_t interfaces = Count(network["MaximumNetworkInterfaces"]);
+  for (const Value card : network["NetworkCards"].Items()) {
+    if (card["NetworkCardIndex"].Integer() == network["DefaultNetworkCardIndex"].Integer()) {
+      interfaces = Count(card["MaximumNetworkInterfaces"]);
+    }
+  }
+  return interfaces * (Count(network["Ipv4AddressesPerInterface"]) - 1) + 2;
+}
+
+Labels ReadAttributes(Value entry) {
+  std::map<std::string, std::string> found = {
+      {"hypervisor", entry["Hypervisor"].Text()},
+      {"cpu-manufacturer", LabelValue(entry["ProcessorInfo"]["Manufacturer"])},
+      {"encryption-in-transit-supported",
+       entry["NetworkInfo"]["EncryptionInTransitSupported"].Bool() ? "true" : "false"}};
+  if (const Value speed = entry["ProcessorInfo"]["SustainedClockSpeedInGhz"]) {
+    found["cpu-sustained-clock-speed-mhz"] = std::to_string(std::lround(speed.Number() * 1000));
+  }
+  if (entry["EbsInfo"]["EbsOptimizedSupport"].View() == "default") {
+    found["ebs-bandwidth"] = entry["EbsInfo"]["EbsOptimizedInfo"]["MaximumBandwidthInMbps"].Text();
+  }
+  if (const Value storage = entry["InstanceStorageInfo"]; storage["NvmeSupport"].View() != "unsupported") {
+    found["local-nvme"] = storage["TotalSizeInGB"].Text();
+  }
+  std::erase_if(found, [](const auto& each) { return each.second.empty(); });
+  return Labels(std::vector<Labels::Entry>(found.begin(), found.end()));
+}
+
+std::string Architecture(Value entry) {
+  for (const std::string& arch : entry["ProcessorInfo"]["SupportedArchitectures"].Texts()) {
+    if (arch == "x86_64") return "amd64";
+    if (arch == "arm64") return arch;
+  }
+  return {};
+}
+
+TypeSpec ReadType(Value entry) {
+  TypeSpec spec{.name = entry.Require("InstanceType").Text(),
+                .arch = Architecture(entry),
+                .cpu = Count(entry.Require("VCpuInfo").Require("DefaultVCpus")) * 1000,
+                .memory = Mebibytes(entry.Require("MemoryInfo")),
+                .max_pods = MaxPods(entry.Require("NetworkInfo")),
+                .local_storage = Count(entry["InstanceStorageInfo"]["TotalSizeInGB"]) * 1'000'000'000,
+                .gpu = ReadDevices(entry["GpuInfo"]["Gpus"]),
+                .accelerator = ReadDevices(entry["InferenceAcceleratorInfo"]["Accelerators"]),
+                .attributes = ReadAttributes(entry)};
+  if (const Value devices = entry["NeuronInfo"]["NeuronDevices"]; !devices.Items().empty()) {
+    spec.accelerator = ReadDevices(devices);
+    spec.accelerator.manufacturer = "aws";
+    const int64_t cores = Count((*devices.Items().begin())["CoreInfo"]["Count"]);
+    spec.resources.Set("aws.amazon.com/neuron", spec.accelerator.count);
+    spec.resources.Set("aws.amazon.com/neuroncore", spec.accelerator.count * cores);
+  }
+  spec.resources.Set("vpc.amazonaws.com/efa", Count(entry["NetworkInfo"]["EfaInfo"]["MaximumEfaInterfaces"]));
+  return spec;
+}
+
+}  // namespace
+
+std::vector<TypeSpec> ImportEc2Types(std::string_view text, const std::string& file) {
+  std::map<std::string, TypeSpec> by_name;
+  const auto add = [&](Value entry) {
+    TypeSpec spec = ReadType(entry);
+    if (!spec.arch.empty()) by_name[spec.name] = spec;
+  };
+  ForEachDocument(text, file, [&](Value root) {
+    if (const Value list = root.IsList() ? root : root["InstanceTypes"]) {
+      for (const Value entry : list.Items()) add(entry);
+    } else {
+      for (const auto& field : root.Fields()) add(field.second);
+    }
+  });
+  if (by_name.empty()) throw InputError(file + ": no instance types found");
+  std::vector<TypeSpec> specs;
+  specs.reserve(by_name.size());
+  for (auto& entry : by_name) specs.push_back(std::move(entry.second));
+  return specs;
+}
+
+void ImportPrices(std::string_view text, const std::string& file, std::string_view region,
+                  std::vector<TypeSpec>& specs) {
+  bool any = false;
+  ForEachDocument(text, file, [&](Value root) {
+    const Value libcloud = root["compute"]["ec2_linux"];
+    const Value prices = libcloud ? libcloud : root;
+    for (TypeSpec& spec : specs) {
+      const Value price = prices[spec.name].IsMap() ? prices[spec.name][region] : prices[spec.name];
+      spec.price = price.Number(spec.price);
+      any |= spec.price > 0;
+    }
+  });
+  if (!any) throw InputError(file + ": no prices for these instance types in region " + std::string(region));
+}
+
+}  // namespace plimsoll

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/catalog.h"
+
+namespace plimsoll {
+
+// Reads the output of `aws ec2 describe-instance-types` (several pages or regions may follow one another), or a map
+// from name to such an entry. Sorted by name, without Mac types, which cannot be nodes. Throws InputError.
+std::vector<TypeSpec> ImportEc2Types(std::string_view text, const std::string& file);
+
+// Reads a map from type name to its hourly price, or to a map of prices by region. Throws InputError.
+void ImportPrices(std::string_view text, const std::string& file, std::string_view region,
+                  std::vector<TypeSpec>& specs);
+
+}  // namespace plimsoll

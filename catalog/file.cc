@@ -1,0 +1,157 @@
+#include "catalog/file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "catalog/ibm.h"
+#include "codec/documents.h"
+#include "codec/fields.h"
+#include "codec/json.h"
+#include "model/error.h"
+#include "model/text.h"
+
+namespace plimsoll {
+
+extern const std::string_view kEc2CatalogText;
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void ReadText(Value value, std::string& into) {
+  if (value) into = value.Text();
+}
+
+void ReadBytes(Value value, int64_t& into) {
+  if (value) into = value.Amount().whole;
+}
+
+void ReadDevices(Value value, TypeSpec::Devices& into) {
+  value.AllowOnly({"name", "manufacturer", "count", "memory"});
+  ReadText(value["name"], into.name);
+  ReadText(value["manufacturer"], into.manufacturer);
+  ReadBytes(value["count"], into.count);
+  ReadBytes(value["memory"], into.memory);
+}
+
+void ReadType(Value item, TypeSpec& spec) {
+  item.AllowOnly({"name", "arch", "cpu", "memory", "maxPods", "localStorage", "price", "gpu", "accelerator",
+                  "resources", "attributes", "labels"});
+  ReadText(item["arch"], spec.arch);
+  if (item["cpu"]) spec.cpu = item["cpu"].Amount().milli;
+  ReadBytes(item["memory"], spec.memory);
+  ReadBytes(item["maxPods"], spec.max_pods);
+  ReadBytes(item["localStorage"], spec.local_storage);
+  spec.price = item["price"].Number(spec.price);
+  ReadDevices(item["gpu"], spec.gpu);
+  ReadDevices(item["accelerator"], spec.accelerator);
+  if (item["resources"]) spec.resources = DecodeResources(item["resources"]);
+  if (item["attributes"]) spec.attributes = DecodeLabels(item["attributes"]);
+  if (item["labels"]) spec.labels = DecodeLabels(item["labels"]);
+  if (spec.price < 0) item["price"].Fail("must not be negative");
+  if (spec.cpu == 0 || spec.memory == 0) item.Fail(Quoted(spec.name) + " is a new type, so it needs cpu and memory");
+  if (spec.memory < 64 * kMi) item["memory"].Fail("is under 64Mi; give a unit, as in 16Gi");
+  if (spec.memory > kGi * kMi || spec.cpu > 1'000'000'000 || spec.max_pods > 1'000'000)
+    item.Fail("is implausibly large");
+}
+
+void ReadInfo(Value root, CatalogInfo& info) {
+  if (info.IsAws()) info.node_class_kind = "EC2NodeClass";
+  if (info.provider == "ibm") info.node_class_kind = "IBMNodeClass";
+  ReadText(root["nodeClassKind"], info.node_class_kind);
+  ReadText(root["date"], info.date);
+  ReadText(root["pricesDate"], info.prices_date);
+  ReadText(root["source"], info.source);
+  const Value overhead = root["overhead"];
+  overhead.AllowOnly({"cpu", "memory", "eviction", "vmMemoryPercent"});
+  if (overhead && info.IsAws()) overhead.Fail("on AWS, overhead comes from the EC2NodeClass and the policy");
+  if (overhead["cpu"]) info.overhead.cpu = overhead["cpu"].Amount().milli;
+  ReadBytes(overhead["memory"], info.overhead.memory);
+  ReadBytes(overhead["eviction"], info.overhead.eviction);
+  info.overhead.vm_memory_percent = overhead["vmMemoryPercent"].Number(info.overhead.vm_memory_percent);
+  if (info.overhead.vm_memory_percent < 0 || info.overhead.vm_memory_percent > 50) {
+    overhead["vmMemoryPercent"].Fail("must be from 0 to 50");
+  }
+}
+
+void Merge(Catalogs& catalogs, Value root) {
+  if (root["apiVersion"].View() != "plimsoll.dev/v1" || root["kind"].View() != "Catalog") {
+    root.Fail("expected apiVersion plimsoll.dev/v1 and kind Catalog; `plimsoll catalog import` converts AWS's output");
+  }
+  root.AllowOnly(
+      {"apiVersion", "kind", "provider", "nodeClassKind", "date", "pricesDate", "source", "overhead", "instanceTypes"});
+  CatalogInfo info{.provider = root.Require("provider").Text()};
+  std::map<std::string, TypeSpec, std::less<>> specs;
+  if (const Catalog* earlier = catalogs.ForProvider(info.provider)) {
+    info = earlier->info();
+    for (const InstanceType* type : earlier->types()) specs.emplace(type->name, type->spec);
+  }
+  ReadInfo(root, info);
+  for (const Value item : root.Require("instanceTypes").Items()) {
+    const std::string name = item.Require("name").Text();
+    const auto [entry, is_new] = specs.try_emplace(name, TypeSpec{.name = name});
+    if (is_new && info.provider == "ibm") entry->second = ParseIbmProfile(name).value_or(entry->second);
+    ReadType(item, entry->second);
+  }
+  std::vector<TypeSpec> listed;
+  listed.reserve(specs.size());
+  for (auto& entry : specs) listed.push_back(std::move(entry.second));
+  std::erase_if(catalogs.all, [&](const auto& each) { return each->info().provider == info.provider; });
+  catalogs.all.push_back(std::make_shared<const Catalog>(std::move(info), std::move(listed)));
+}
+
+Json ToJson(const TypeSpec::Devices& devices) {
+  Json json = {{"name", devices.name}, {"manufacturer", devices.manufacturer}, {"count", devices.count}};
+  if (devices.memory > 0) json["memory"] = FormatAmount(kMemory, devices.memory);
+  return json;
+}
+
+Json ToJson(const TypeSpec& spec) {
+  Json json = {{"name", spec.name},
+               {"arch", spec.arch},
+               {"cpu", FormatAmount(kCpu, spec.cpu)},
+               {"memory", FormatAmount(kMemory, spec.memory)},
+               {"maxPods", spec.max_pods}};
+  if (spec.price > 0) json["price"] = spec.price;
+  if (spec.local_storage > 0) json["localStorage"] = fmt::format("{}G", spec.local_storage / 1'000'000'000);
+  if (!spec.gpu.name.empty()) json["gpu"] = ToJson(spec.gpu);
+  if (!spec.accelerator.name.empty()) json["accelerator"] = ToJson(spec.accelerator);
+  for (const auto& [name, amount] : spec.resources.others) json["resources"][name] = amount;
+  for (const auto& [key, value] : spec.attributes.Entries()) json["attributes"][std::string(key)] = value;
+  for (const auto& [key, value] : spec.labels.Entries()) json["labels"][std::string(key)] = value;
+  return json;
+}
+
+}  // namespace
+
+Catalogs BuiltInCatalogs() {
+  Catalogs catalogs;
+  JsonParser parser;
+  Merge(catalogs, parser.Parse(kEc2CatalogText, "the built-in catalog"));
+  return catalogs;
+}
+
+void MergeCatalogFile(Catalogs& catalogs, std::string_view text, const std::string& file) {
+  bool any = false;
+  ForEachDocument(text, file, [&](Value root) {
+    Merge(catalogs, root);
+    any = true;
+  });
+  if (!any) throw InputError(file + ":1: the file is empty");
+}
+
+std::string WriteCatalog(const CatalogInfo& info, const std::vector<TypeSpec>& specs) {
+  Json head = {{"apiVersion", "plimsoll.dev/v1"}, {"kind", "Catalog"}, {"provider", info.provider}};
+  if (!info.date.empty()) head["date"] = info.date;
+  if (!info.prices_date.empty()) head["pricesDate"] = info.prices_date;
+  if (!info.source.empty()) head["source"] = info.source;
+  std::string text = head.dump();
+  text.back() = ',';
+  text += "\n\"instanceTypes\":[";
+  for (const TypeSpec& spec : specs) text += (&spec == specs.data() ? "\n" : ",\n") + ToJson(spec).dump();
+  return text + "\n]}\n";
+}
+
+}  // namespace plimsoll
