@@ -1,0 +1,80 @@
+#include "cluster/job_mix.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "fit/demand.h"
+#include "model/text.h"
+
+namespace plimsoll {
+namespace {
+
+// Scoring visits every class for every distinct node.
+constexpr size_t kMostClasses = 192;
+
+int64_t Rounded(int64_t amount) {
+  const int spare_bits = std::max(static_cast<int>(std::bit_width(static_cast<uint64_t>(amount))) - 5, 0);
+  return amount >> spare_bits << spare_bits;
+}
+
+// Whether `requirements` tie the pod to named accelerator types, which are added to `models`.
+bool AddModels(const Requirements& requirements, std::vector<std::string>& models) {
+  for (const Requirement& each : requirements) {
+    if (each.op != Operator::kIn || !IsAcceleratorLabel(each.key)) continue;
+    for (const std::string& value : each.values) models.push_back(AcceleratorType::Parse(value).model);
+    return true;
+  }
+  return false;
+}
+
+std::vector<std::string> ModelsOf(const Pod& pod) {
+  if (const std::string_view type = AcceleratorTypeLabel(pod); !type.empty())
+    return {AcceleratorType::Parse(type).model};
+  std::vector<std::string> models;
+  if (AddModels(RequireAll(pod.placement->node_selector), models) || !pod.placement->affinity) return models;
+  for (const Requirements& term : *pod.placement->affinity) {
+    if (!AddModels(term, models)) return {};
+  }
+  SortUnique(models);
+  return models;
+}
+
+}  // namespace
+
+JobClass JobClass::Of(const Pod& pod, const Resources& requests) {
+  JobClass job{.cpu = Rounded(requests.cpu),
+               .memory = Rounded(requests.memory),
+               .resource = std::string(AcceleratorResourceIn(requests))};
+  if (job.resource.empty()) return job;
+  job.devices = requests.Get(job.resource);
+  job.models = ModelsOf(pod);
+  return job;
+}
+
+void JobCounter::Add(const Pod& pod, const Resources& requests, int count) {
+  // Only pods that take devices can use a free one, so only they say whether it is stranded.
+  if (pod.IsDaemon() || AcceleratorResourceIn(requests).empty()) return;
+  const auto entry = counts_.try_emplace(JobClass::Of(pod, requests), 0).first;
+  if ((entry->second += count) <= 0) counts_.erase(entry);
+}
+
+JobMix JobCounter::Mix() const {
+  std::vector<const std::pair<const JobClass, int64_t>*> ranked;
+  ranked.reserve(counts_.size());
+  for (const auto& entry : counts_) ranked.push_back(&entry);
+  const auto devices = [](const auto* entry) {
+    return static_cast<double>(entry->second) * static_cast<double>(entry->first.devices);
+  };
+  if (ranked.size() > kMostClasses) {
+    std::ranges::stable_sort(ranked, std::greater(), devices);
+    ranked.resize(kMostClasses);
+  }
+  double total = 0;
+  for (const auto* entry : ranked) total += static_cast<double>(entry->second);
+  JobMix mix;
+  mix.reserve(ranked.size());
+  for (const auto* entry : ranked) mix.push_back({entry->first, static_cast<double>(entry->second) / total});
+  return mix;
+}
+
+}  // namespace plimsoll

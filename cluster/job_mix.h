@@ -1,0 +1,44 @@
+// The kinds of pod that a cluster runs, which is what fragmentation is measured against.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/pod.h"
+#include "model/resources.h"
+
+namespace plimsoll {
+
+// Pods of about one size. CPU and memory are rounded down to five significant bits.
+struct JobClass {
+  int64_t devices = 0;
+  int64_t cpu = 0;
+  int64_t memory = 0;
+  std::string resource;             // Empty with no devices.
+  std::vector<std::string> models;  // Sorted; empty takes any.
+
+  static JobClass Of(const Pod& pod, const Resources& requests);
+
+  auto operator<=>(const JobClass&) const = default;
+};
+
+struct JobShare {
+  JobClass job;
+  double share = 0;  // Of the pods in the mix; the shares add up to one.
+};
+
+// The commonest classes among the running and pending pods that take accelerators.
+using JobMix = std::vector<JobShare>;
+
+class JobCounter {
+ public:
+  void Add(const Pod& pod, const Resources& requests, int count);  // A negative count takes pods out.
+  JobMix Mix() const;
+
+ private:
+  std::map<JobClass, int64_t> counts_;
+};
+
+}  // namespace plimsoll
