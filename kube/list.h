@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "cluster/snapshot.h"
+#include "codec/value.h"
+#include "kube/client.h"
+
+namespace plimsoll {
+
+struct Listing {
+  Source source = Source::kStale;  // kCurrent, kAbsent or kForbidden; kStale for any other failure.
+  std::string version;             // To watch from.
+  std::string problem;
+};
+
+// Lists every object of a kind, 500 at a time, waiting out a 429. If the list expires between pages it starts over, so
+// `visit` may see an object twice.
+Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop = {});
+
+// The path of the kind's collection with its field selector, ready for more parameters.
+std::string CollectionQuery(Kind kind);
+
+}  // namespace plimsoll

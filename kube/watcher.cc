@@ -1,0 +1,206 @@
+#include "kube/watcher.h"
+
+#include <absl/random/random.h>
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <set>
+
+#include "codec/json.h"
+#include "codec/object.h"
+#include "kube/clock.h"
+#include "kube/list.h"
+#include "kube/log.h"
+#include "model/error.h"
+
+namespace plimsoll {
+namespace {
+
+using std::chrono::milliseconds;
+using Clock = std::chrono::steady_clock;
+
+constexpr milliseconds kFirstBackoff{500};
+constexpr milliseconds kLongestBackoff{8000};
+constexpr milliseconds kPulse{2000};
+
+}  // namespace
+
+// Lists one kind, then watches from the list's version; lists again only when that version has expired.
+class Watcher::Reflector {
+ public:
+  Reflector(Watcher& watcher, const std::shared_ptr<Credentials>& credentials, Kind kind, std::stop_token stop)
+      : watcher_(watcher), client_(credentials), info_(Info(kind)), stop_(std::move(stop)) {}
+
+  void Run() {
+    while (Sleep(stop_, version_.empty() ? List() : Watch())) {
+    }
+  }
+
+ private:
+  // List and Watch return how long to wait before the next step.
+  milliseconds List() {
+    std::vector<uint64_t> keys;
+    unreadable_.clear();
+    const auto put = [&](Value item) {
+      watcher_.cache_.EditQuietly(Change(item, false));
+      keys.push_back(KeyOfItem(item));
+    };
+    const Listing listing = ListAll(client_, info_.kind, put, stop_);
+    if (listing.source != Source::kCurrent && listing.source != Source::kAbsent)
+      return Fail(listing.source, listing.problem, 0);
+    const bool large = keys.size() > 1000;
+    if (source_ != Source::kAbsent || listing.source != Source::kAbsent) {
+      watcher_.cache_.Edit([&](Store& store) { store.Retain(info_.kind, std::move(keys)); });
+    }
+    Report(listing.source, "");
+    if (large) malloc_trim(0);
+    if (listing.source == Source::kAbsent)
+      return info_.bounds_verdicts ? std::min(kPulse, watcher_.options_.poll_period) : watcher_.options_.poll_period;
+    if (!info_.IsWatchable()) return watcher_.options_.poll_period;
+    version_ = listing.version;
+    return version_.empty() ? Backoff(0) : milliseconds(0);
+  }
+
+  milliseconds Watch() {
+    const int seconds = absl::Uniform(random_, 300, 600);
+    const uint64_t outages = watcher_.outages_;
+    const Clock::time_point started = Clock::now();
+    std::string problem;
+    const ApiResponse response =
+        client_.Send({.path = fmt::format("{}watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
+                                          CollectionQuery(info_.kind), seconds, EscapeQuery(version_)),
+                      .timeout_seconds = seconds + 30,
+                      .cancelled = [&] { return stop_.stop_requested() || watcher_.outages_ != outages; },
+                      .on_open = [&] { Report(Source::kCurrent, ""); },
+                      .on_line = [&](std::string_view line) { return (problem = OnEvent(line)).empty(); }});
+    if (stop_.stop_requested()) return {};
+    const bool lasted = Clock::now() - started > std::chrono::seconds(1);
+    if (lasted) backoff_ = kFirstBackoff;
+    if (response.Ok() && problem.empty())
+      return lasted ? milliseconds(0) : Fail(Source::kStale, "the watch ended at once", 0);
+    // Only an outage or an overloaded server leaves the version worth trying again.
+    if (!response.Ok() && response.status != 0 && response.status != 429 && response.status != 503) version_.clear();
+    return Fail(Source::kStale, problem.empty() ? response.Problem() : problem, response.retry_after);
+  }
+
+  // Returns why the watch cannot go on, if it cannot.
+  std::string OnEvent(std::string_view line) {
+    try {
+      const Value event = parser_.Parse(line);
+      const std::string_view type = event["type"].View();
+      const Value object = event.Require("object");
+      if (type == "ERROR") {
+        if (object["code"].Integer() != 429) version_.clear();
+        return fmt::format("{}: {}", object["code"].View(), object["message"].View());
+      }
+      version_ = object["metadata"]["resourceVersion"].Text();
+      if (type == "BOOKMARK") return {};
+      watcher_.cache_.Edit(Change(object, type == "DELETED"));
+      Report(Source::kCurrent, "");
+      return {};
+    } catch (const InputError& error) {
+      version_.clear();
+      return error.what();
+    }
+  }
+
+  uint64_t KeyOfItem(Value item) const {
+    return StoreKey(info_.kind, item["metadata"]["namespace"].View(), item["metadata"]["name"].View());
+  }
+
+  // Decodes now, with no lock held, and returns the edit to make.
+  std::function<void(Store&)> Change(Value item, bool deleted) {
+    const uint64_t key = KeyOfItem(item);
+    unreadable_.erase(key);
+    try {
+      decoded_ = deleted ? std::nullopt : DecodeObject(info_.kind, item);
+    } catch (const InputError& error) {
+      decoded_.reset();
+      // A missing DaemonSet only makes nodes look larger; a missing node or pool could cause a false denial.
+      if (info_.bounds_verdicts && info_.kind != Kind::kDaemonSet) unreadable_.insert(key);
+      Log(Level::kError, "cannot read an object",
+          {{"kind", info_.name}, {"name", item["metadata"]["name"].View()}, {"error", error.what()}});
+    }
+    if (!decoded_) return [this, key](Store& store) { store.Erase(info_.kind, key); };
+    if (const Pod* pod = std::get_if<Pod>(&*decoded_); pod != nullptr && watcher_.options_.on_pod)
+      watcher_.options_.on_pod(*pod);
+    return [this](Store& store) { store.Put(info_.kind, *std::move(decoded_)); };
+  }
+
+  void Report(Source source, std::string_view problem) {
+    if (source == Source::kCurrent && !unreadable_.empty()) {
+      source = Source::kStale;
+      problem = "some objects cannot be read";
+    }
+    if (source == source_) return;
+    const bool routine = source_ == Source::kLoading && problem.empty();
+    source_ = source;
+    watcher_.cache_.Edit([&](Store& store) { store.SetSource(info_.kind, source); });
+    if (routine) return;
+    Log(problem.empty() ? Level::kInfo : Level::kWarning, "the view of a kind changed",
+        {{"kind", info_.name}, {"state", Name(source)}, {"error", problem}});
+  }
+
+  milliseconds Fail(Source source, std::string_view problem, int retry_after) {
+    if (stop_.stop_requested()) return {};
+    if (source == Source::kStale && source_ == Source::kLoading) {
+      if (info_.kind == Kind::kNode) Log(Level::kWarning, "cannot list nodes", {{"error", problem}});
+    } else {
+      Report(source, problem);
+    }
+    return Backoff(retry_after);
+  }
+
+  milliseconds Backoff(int retry_after) {
+    const milliseconds wait(absl::Uniform(random_, backoff_.count() / 2, backoff_.count()));
+    backoff_ = std::min(backoff_ * 2, kLongestBackoff);
+    return std::max<milliseconds>(wait, std::chrono::seconds(retry_after));
+  }
+
+  Watcher& watcher_;
+  Client client_;
+  const KindInfo& info_;
+  std::stop_token stop_;
+  JsonParser parser_;
+  absl::InsecureBitGen random_;
+  std::optional<Object> decoded_;
+  std::set<uint64_t> unreadable_;
+  std::string version_;  // Empty when a list is due.
+  Source source_ = Source::kLoading;
+  milliseconds backoff_ = kFirstBackoff;
+};
+
+Watcher::Watcher(const std::shared_ptr<Credentials>& credentials, Cache& cache, WatchOptions options)
+    : cache_(cache), options_(std::move(options)) {
+  cache_.EditQuietly([&](Store& store) {
+    for (const Kind kind : options_.kinds) store.SetSource(kind, Source::kLoading);
+  });
+  cache_.PublishNow();
+  for (const Kind kind : options_.kinds) {
+    threads_.emplace_back(
+        [this, credentials, kind](const std::stop_token& stop) { Reflector(*this, credentials, kind, stop).Run(); });
+  }
+  threads_.emplace_back([this, credentials](const std::stop_token& stop) { CheckPulse(credentials, stop); });
+}
+
+Watcher::~Watcher() {
+  for (std::jthread& thread : threads_) thread.request_stop();  // All at once, since each may take a second to notice.
+}
+
+// A quiet watch looks the same as one whose packets are being dropped. An unanswered request tells them apart.
+void Watcher::CheckPulse(const std::shared_ptr<Credentials>& credentials, const std::stop_token& stop) {
+  Client client(credentials);
+  const ApiRequest pulse{.path = "/version", .timeout_seconds = 5, .cancelled = [&] { return stop.stop_requested(); }};
+  while (Sleep(stop, kPulse)) {
+    if (client.Send(pulse).status == 0) ++outages_;
+  }
+}
+
+bool IsLoaded(const Snapshot& snapshot) {
+  return std::ranges::none_of(AllKinds(), [&](const KindInfo& info) {
+    return (info.bounds_verdicts || info.kind == Kind::kPod) && snapshot.SourceOf(info.kind) == Source::kLoading;
+  });
+}
+
+}  // namespace plimsoll
