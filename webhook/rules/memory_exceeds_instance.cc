@@ -1,0 +1,11 @@
+// More memory than the largest node offers after system, DaemonSet and sidecar overhead.
+#include "webhook/rules/checks.h"
+#include "webhook/shortfall.h"
+
+namespace plimsoll {
+
+std::optional<Problem> MemoryExceedsInstance(const Case& given) {
+  return TooMuch(given, [](std::string_view resource) { return resource == kMemory; });
+}
+
+}  // namespace plimsoll

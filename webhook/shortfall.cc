@@ -1,0 +1,100 @@
+#include "webhook/shortfall.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/text.h"
+#include "webhook/wording.h"
+
+namespace plimsoll {
+namespace {
+
+// "30Gi + 2574Mi sidecars = 33294Mi", "16 nvidia.com/gpu"
+std::string Need(const Shortfall& shortfall, int64_t sidecars) {
+  const std::string& resource = shortfall.resource;
+  const auto amount = [&](int64_t value) { return FormatAmount(resource, value, Round::kUp); };
+  const std::string total = amount(shortfall.need) + (resource == kMemory ? "" : " " + Printable(resource));
+  return sidecars == 0
+             ? total
+             : fmt::format("{} + {} sidecars = {}", amount(shortfall.need - sidecars), amount(sidecars), total);
+}
+
+std::string Offer(const Case& given, const Shortfall& shortfall) {
+  const Shape& shape = *given.fit.shape;
+  const std::string& resource = shortfall.resource;
+  const std::string amount = FormatAmount(resource, shortfall.offered);
+  const std::string pool = Quoted(shape.pool->name);
+  if (shortfall.offered > 0 && shortfall.offered == shape.pool->most_per_pod.Get(resource)) {
+    return fmt::format("pool {} allows at most {} for one pod", pool, amount);
+  }
+  std::string_view caveat = shortfall.offered < shape.allocatable.Get(resource) ? " after DaemonSets" : "";
+  if (IsReclaimed(resource)) caveat = " even when idle";
+  if (given.demand.bound) return fmt::format("node {} offers {}{}", Quoted(shape.machine->name), amount, caveat);
+  // The nearest miss is not the largest when that one is short of something else.
+  Demand this_alone = given.demand.IgnoringResources().IgnoringTaints();
+  this_alone.requests.Set(resource, shortfall.offered + 1);
+  const Scope same_pool{[&](const ShapeGroup& group) { return group.pool().name == shape.pool->name; }};
+  const bool largest = given.inventory.FindFit(this_alone, same_pool) == nullptr;
+  const std::string_view type = shape.machine->labels.Get(label::kInstanceType);
+  return fmt::format("the {} node in pool {}{} offers {}{}{}", largest ? "largest" : "nearest", pool,
+                     type.empty() ? "" : " (" + Printable(type) + ")",
+                     IsAcceleratorResource(resource) ? "at most " : "", amount, caveat);
+}
+
+// A pool of the same sort, with or without accelerators, that holds the pod and that its namespace may use.
+const Shape* FindAlternative(const Case& given) {
+  if (given.demand.bound) return nullptr;
+  const Demand anywhere = given.demand.IgnoringLabels().IgnoringTaints();
+  const auto suitable = [&](const ShapeGroup& group) {
+    return group.pool().name != given.fit.shape->pool->name && !group.shapes().empty() &&
+           group.shapes().front().machine->accelerator.Present() <= anywhere.WantsDevices() &&
+           !InForbiddenTier(given, group.shapes().front());
+  };
+  return given.inventory.FindFit(anywhere, {suitable});
+}
+
+}  // namespace
+
+bool IsOffered(const Inventory& inventory, std::string_view resource) {
+  const bool common = resource == kCpu || resource == kMemory || resource == kDisk || resource == kPods;
+  return common || std::binary_search(inventory.resources().begin(), inventory.resources().end(), resource);
+}
+
+const Shortfall* FindShortfall(const Case& given, ResourceTest wanted) {
+  for (const Shortfall& each : given.fit.mismatch.shortfalls) {
+    if (wanted(each.resource) && IsOffered(given.inventory, each.resource)) return &each;
+  }
+  return nullptr;
+}
+
+Problem TooBig(const Case& given, const Shortfall& shortfall) {
+  const int64_t sidecars = given.demand.sidecars.Get(shortfall.resource);
+  const int64_t at_most = shortfall.offered - sidecars;
+  std::string fix = at_most > 0
+                        ? "Request at most " + FormatAmount(shortfall.resource, at_most)
+                        : (sidecars > 0 ? "The sidecars alone do not fit: select larger nodes" : "Remove the request");
+  if (const Shape* other = FindAlternative(given)) fix += ", or use pool " + Quoted(other->pool->name);
+  // Later admission may add tolerations, so a draft has to be too big for tainted pools too.
+  return {.message = fmt::format("needs {}, but {}.", Need(shortfall, sidecars), Offer(given, shortfall)),
+          .fix = fix + ".",
+          .mendable = given.IsDraft() &&
+                      Judge(given.snapshot, given.demand.IgnoringTaints(), false).verdict != Verdict::kNever};
+}
+
+std::optional<Problem> TooMuch(const Case& given, ResourceTest wanted) {
+  const Shortfall* shortfall = FindShortfall(given, wanted);
+  return shortfall != nullptr ? std::optional(TooBig(given, *shortfall)) : std::nullopt;
+}
+
+bool AsksForImpossibleMix(const Case& given) {
+  if (!given.Never()) return false;
+  Demand one_of_each{.tolerations = {{.op = Operator::kExists}}};
+  for (const auto& each : given.demand.requests.others) {
+    if (IsAcceleratorResource(each.first) && IsOffered(given.inventory, each.first))
+      one_of_each.requests.Set(each.first, 1);
+  }
+  return one_of_each.requests.others.size() > 1 && given.inventory.FindFit(one_of_each) == nullptr;
+}
+
+}  // namespace plimsoll
