@@ -1,0 +1,48 @@
+// One pod's scheduling attempt: what the filter, the scores and the simulator all work on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cluster/snapshot.h"
+#include "fit/demand.h"
+
+namespace plimsoll {
+
+// A pod that the scheduler has probably placed, which the watch has not shown yet (extender/assumed.h).
+struct Assumption {
+  std::string node;
+  Resources requests;
+};
+
+struct Candidate {
+  std::string_view name;
+  const NodeState* state = nullptr;  // Null for a node that is not cached yet. It passes, and scores zero.
+  std::string_view refusal;          // A constant string, so that the scheduler can count equal ones.
+  bool dropped = false;              // Left off the shortlist; not a refusal.
+  int score = 0;
+
+  bool Passes() const { return refusal.empty() && !dropped; }
+};
+
+struct Attempt {
+  Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, std::vector<Assumption> recent = {});
+
+  Candidate Lookup(std::string_view node) const { return {node, snapshot.nodes.Find(node)}; }
+
+  const Snapshot& snapshot;
+  const Policy& policy;
+  const Pod& pod;
+  UnixSeconds now;
+  std::vector<Assumption> assumed;
+  Resources requests;           // As the scheduler counts them: no sidecar allowance.
+  AcceleratorType accelerator;  // Empty takes any.
+  bool wants_devices = false;
+  uint64_t forbidden_tiers = 0;  // Bits, as in NodeState::tiers.
+  uint64_t required_tier = 0;
+};
+
+}  // namespace plimsoll

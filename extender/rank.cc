@@ -1,0 +1,175 @@
+#include "extender/rank.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "extender/cost.h"
+#include "extender/pressure.h"
+
+namespace plimsoll {
+namespace {
+
+// At weight 10 a point is worth as much as one of the scheduler's own plugins. A better node leads by three, more than
+// they can make up; a mere tie-break leads by one, less than spreading can.
+constexpr int kBest = 10;
+constexpr int kTied = 9;
+constexpr int kNextBest = 7;
+
+constexpr size_t kKeptPerZone = 2;
+
+// Lower is better, field by field.
+struct Merit {
+  int64_t unmet_preference = 0;
+  bool squats = false;  // A pod with no devices, on a node that has some.
+  Pressure pressure = Pressure::kNone;
+  int64_t cost = 0;  // In thousandths of a device.
+
+  auto operator<=>(const Merit&) const = default;
+};
+
+struct Ranked {
+  Merit merit;
+  double efficiency = 0;
+  std::pair<int64_t, uint64_t> last_resort;
+  Candidate* candidate = nullptr;
+
+  bool operator<(const Ranked& other) const {
+    return std::tie(merit, efficiency, last_resort) < std::tie(other.merit, other.efficiency, other.last_resort);
+  }
+};
+
+// The pod's preferred node affinity, and taints that ask to be avoided.
+class SoftPreferences {
+ public:
+  explicit SoftPreferences(const Placement& placement) : tolerations_(placement.tolerations) {
+    for (const Preference& each : placement.preferences) {
+      if (!each.term.empty()) terms_.emplace_back(Selector(each.term), each.weight);
+    }
+  }
+
+  int64_t Unmet(const Node& node) const {
+    int64_t unmet = 0;
+    for (const auto& [term, weight] : terms_) {
+      const auto met = [&](const Selector::Constraint& each) {
+        return each.values.Allows(each.key == label::kNodeName ? std::string_view(node.name)
+                                                               : node.labels.Find(each.key));
+      };
+      unmet += std::ranges::all_of(term.constraints(), met) ? 0 : weight;
+    }
+    // The scheduler weighs such a taint above any affinity.
+    for (const Taint& taint : node.taints) unmet += !taint.Repels() && !Tolerates(tolerations_, taint) ? 1'000'000 : 0;
+    return unmet;
+  }
+
+ private:
+  const std::vector<Toleration>& tolerations_;
+  std::vector<std::pair<Selector, int32_t>> terms_;
+};
+
+// Accelerator nodes go in a fixed order, smallest first, so that a burst fills one node before it opens the next.
+// Others go emptiest first, as the scheduler would have it, and in a different order for each pod.
+std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Node& node, const Room& room) {
+  if (node.accelerator.Present())
+    return {node.capacity.cpu / 1000 + (node.capacity.memory >> 30), std::hash<std::string>()(node.name)};
+  const auto tenths = [](int64_t free, int64_t total) {
+    return total > 0 ? free / std::max<int64_t>(total / 10, 1) : 0;
+  };
+  return {-tenths(room.cpu, node.allocatable.cpu) - tenths(room.memory, node.allocatable.memory),
+          KeyOf(attempt.pod.name, node.name)};
+}
+
+std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates) {
+  std::vector<Ranked> ranked;
+  std::vector<Room> rooms;
+  ranked.reserve(candidates.size());
+  rooms.reserve(candidates.size());
+  for (Candidate& each : candidates) {
+    if (!each.Passes() || each.state == nullptr) continue;
+    ranked.push_back({.candidate = &each});
+    rooms.push_back(Room::Of(attempt, *each.state));
+  }
+  const SoftPreferences preferences(*attempt.pod.placement);
+  PressureGauge gauge(attempt);
+  CostModel costs(attempt, rooms);
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    const NodeState& state = *ranked[i].candidate->state;
+    const Node& node = *state.node;
+    ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(), gauge.Of(state),
+                       std::llround(costs.Of(rooms[i]) * 1000)};
+    ranked[i].efficiency = state.price > 0 ? CostEfficiency(state.price, node.capacity) : HUGE_VAL;
+    ranked[i].last_resort = LastResort(attempt, node, rooms[i]);
+  }
+  std::sort(ranked.begin(), ranked.end());
+  return ranked;
+}
+
+// Default spreading counts the pods of the same controller, or of a Service. Services are not watched, so a pod that
+// shares any label might be one.
+std::pair<int, int> Peers(const Pod& pod, const std::vector<Labels::Entry>& labels, const NodeState& state) {
+  std::pair<int, int> peers;
+  for (const auto& other : state.pods) {
+    if (other->ns != pod.ns) continue;
+    peers.first += !pod.owner->kind.empty() && *other->owner == *pod.owner ? 1 : 0;
+    peers.second +=
+        std::ranges::any_of(labels,
+                            [&](const Labels::Entry& each) { return other->labels.Find(each.first) == each.second; })
+            ? 1
+            : 0;
+  }
+  return peers;
+}
+
+// In each zone, the best-ranked nodes among those with the fewest peers.
+void KeepForSpreading(const Pod& pod, const std::vector<Ranked>& ranked) {
+  using Kept = std::pair<std::pair<int, int>, Candidate*>;
+  std::map<std::string_view, std::vector<Kept>> zones;
+  const std::vector<Labels::Entry> labels = pod.labels.Entries();
+  for (const Ranked& each : ranked) {
+    const NodeState& state = *each.candidate->state;
+    std::vector<Kept>& kept = zones[state.node->labels.Get(label::kZone)];
+    if (kept.size() == kKeptPerZone && kept.back().first == std::pair(0, 0)) continue;
+    const Kept entry{Peers(pod, labels, state), each.candidate};
+    kept.insert(std::ranges::upper_bound(kept, entry.first, {}, &Kept::first), entry);
+    if (kept.size() > kKeptPerZone) kept.pop_back();
+  }
+  for (const auto& zone : zones) {
+    for (const Kept& each : zone.second) each.second->dropped = false;
+  }
+}
+
+}  // namespace
+
+const Candidate* Score(const Attempt& attempt, std::span<Candidate> candidates) {
+  const std::vector<Ranked> ranked = Rank(attempt, candidates);
+  if (ranked.empty()) return nullptr;
+  const Ranked& best = ranked.front();
+  // One clear winner makes the outcome known, which the next pod of a burst depends on.
+  const bool one_winner = best.candidate->state->node->accelerator.Present();
+  // Plimsoll does not model preferences about other pods, so it keeps to one point and lets those prevail.
+  const bool defers = attempt.pod.placement->has_soft_peer_rules;
+  int score = kBest;
+  for (size_t i = 0; i < ranked.size() && score > 0; ++i) {
+    if (ranked[i].merit != best.merit) {
+      if (ranked[i].merit != ranked[i - 1].merit) score = std::min(score - 1, kNextBest);
+    } else if (i > 0 && (one_winner || ranked[i].efficiency != best.efficiency)) {
+      score = kTied;
+    }
+    ranked[i].candidate->score = defers ? static_cast<int>(score >= kTied) : score;
+  }
+  const bool clear = !defers && (ranked.size() == 1 || ranked[1].candidate->score < kBest);
+  return clear ? best.candidate : nullptr;
+}
+
+void Shortlist(const Attempt& attempt, std::span<Candidate> candidates) {
+  const int64_t above = attempt.policy.scheduling.shortlist_above;
+  const Placement& placement = *attempt.pod.placement;
+  if (above == 0 || placement.has_soft_peer_rules || std::ranges::count_if(candidates, &Candidate::Passes) <= above)
+    return;
+  const std::vector<Ranked> ranked = Rank(attempt, candidates);
+  for (size_t i = 1; i < ranked.size(); ++i) ranked[i].candidate->dropped = true;
+  if (!attempt.pod.labels.empty()) KeepForSpreading(attempt.pod, ranked);
+}
+
+}  // namespace plimsoll
