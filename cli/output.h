@@ -1,0 +1,51 @@
+// How reports look on a terminal and in JSON.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.h"
+#include "model/resources.h"
+
+namespace plimsoll {
+
+using Json = nlohmann::ordered_json;
+
+Flag OutputFlag(std::string& format, std::vector<std::string> choices = {"text", "json"});
+
+void PrintJson(const Json& report);
+
+enum class Colour : uint8_t { kPlain, kRed, kYellow, kGreen, kDim, kBold };
+
+// Makes `text` printable, and colours it only if standard output is a terminal and NO_COLOR is unset.
+std::string Paint(std::string_view text, Colour colour);
+
+// Columns as wide as their widest cell. Cells are made printable. A heading that ends in '>' aligns its column right.
+class TextTable {
+ public:
+  struct Cell {
+    Cell(std::string contents, Colour paint = Colour::kPlain) : text(std::move(contents)), colour(paint) {}
+    Cell(std::string_view contents, Colour paint = Colour::kPlain) : Cell(std::string(contents), paint) {}
+    Cell(const char* contents) : text(contents) {}
+
+    std::string text;
+    Colour colour = Colour::kPlain;
+  };
+
+  explicit TextTable(std::vector<std::string> headings);
+
+  void Add(std::vector<Cell> row) { rows_.push_back(std::move(row)); }
+  void Print() const;
+
+ private:
+  std::vector<bool> align_right_;
+  std::vector<std::vector<Cell>> rows_;
+};
+
+// For people, to one decimal: "3.9" cores, "28.1Gi", "8" devices.
+std::string Rounded(std::string_view resource, int64_t amount);
+
+}  // namespace plimsoll

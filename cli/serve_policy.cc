@@ -1,0 +1,69 @@
+#include <atomic>
+#include <filesystem>
+
+#include "cli/serve.h"
+#include "kube/clock.h"
+#include "kube/files.h"
+#include "kube/log.h"
+#include "model/error.h"
+#include "policy/parse.h"
+#include "webhook/rule.h"
+
+namespace plimsoll {
+namespace {
+
+// Reads the file again and again, because a mounted ConfigMap changes by swapping a symbolic link, which inotify on the
+// file never reports.
+class PolicyReloader {
+ public:
+  PolicyReloader(std::string path, Cache& cache) : path_(std::move(path)), cache_(cache) {}
+
+  bool healthy() const { return healthy_; }
+
+ private:
+  void Poll() {
+    try {
+      // Only text that is the same twice running is used: half of a file can be a valid policy with fewer tiers.
+      std::string text = ReadFile(path_);
+      if (std::exchange(last_read_, text) != text || (healthy_ && text == in_force_)) return;
+      const auto policy = std::make_shared<const Policy>(ParsePolicy(text, DisplayName(path_), RuleIds()));
+      cache_.Edit([&](Store& store) { store.SetPolicy(policy); });
+      in_force_ = std::move(text);
+      healthy_ = true;
+      Log(Level::kInfo, "policy loaded");
+    } catch (const InputError& error) {
+      if (healthy_.exchange(false) || last_error_ != error.what()) {
+        Log(Level::kError, "cannot reload the policy; the last good one stays", {{"error", error.what()}});
+      }
+      last_error_ = error.what();
+    }
+  }
+
+  const std::string path_;
+  Cache& cache_;
+  std::string last_read_;
+  std::optional<std::string> in_force_;
+  std::string last_error_;
+  std::atomic<bool> healthy_ = true;
+  std::jthread thread_ = Every(std::chrono::milliseconds(250), [this] { Poll(); });
+};
+
+std::shared_ptr<void> Start(ServeContext& context) {
+  const std::string& path = context.inputs.policy;
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(path, unreadable)) return nullptr;  // A pipe can be read only once.
+  const auto reloader = std::make_shared<PolicyReloader>(path, context.cache);
+  context.service.metrics().AddCollector([state = reloader.get()](std::vector<Sample>& samples) {
+    samples.push_back({"plimsoll_policy_valid",
+                       "0 while the policy file is broken and the last good one is in force.",
+                       {},
+                       state->healthy() ? 1.0 : 0.0});
+  });
+  return reloader;
+}
+
+}  // namespace
+
+ServePart PolicyReloadPart() { return {.start = Start}; }
+
+}  // namespace plimsoll
