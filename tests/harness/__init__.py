@@ -1,0 +1,1 @@
+"""Real processes on loopback, for the end-to-end tests and the benchmarks."""
