@@ -1,6 +1,9 @@
 #include "codec/usage.h"
 
+#include <algorithm>
+
 #include "codec/fields.h"
+#include "model/object.h"
 
 namespace plimsoll {
 namespace {
@@ -13,9 +16,11 @@ std::vector<NodeMetric::Consumer> DecodeConsumers(Value list, std::string_view u
   std::vector<NodeMetric::Consumer> consumers;
   for (const Value item : list.Items()) {
     const Resources used = DecodeResources(item[usage_key]["resources"]);
-    consumers.push_back(
-        {item["namespace"].Text(), item["name"].Text(), item["priority"].Text(), used.cpu, used.memory});
+    const std::string_view priority = item["priority"].View();
+    consumers.push_back({KeyOf(item["namespace"].View(), item["name"].View()),
+                         priority != "koord-batch" && priority != "koord-free", used.cpu, used.memory});
   }
+  std::ranges::sort(consumers, {}, &NodeMetric::Consumer::key);
   return consumers;
 }
 

@@ -29,9 +29,8 @@ struct PodUsage {
 // Koordinator's NodeMetric.
 struct NodeMetric {
   struct Consumer {
-    std::string ns;  // Empty for a host application.
-    std::string name;
-    std::string priority_class;  // "koord-prod", "koord-batch" and so on.
+    uint64_t key = 0;           // KeyOf(namespace, name)
+    bool high_priority = true;  // Neither koord-batch nor koord-free.
     int64_t cpu = 0;
     int64_t memory = 0;
   };
@@ -41,7 +40,7 @@ struct NodeMetric {
   std::optional<Resources> used;  // Set only if both CPU and memory were reported.
   Resources system;
   Resources prod_reclaimable;
-  std::vector<Consumer> pods;
+  std::vector<Consumer> pods;  // By rising key.
   std::vector<Consumer> host_applications;
 };
 
