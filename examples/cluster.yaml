@@ -388,3 +388,111 @@ metadata:
 spec:
   tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
   containers: [{name: main, resources: {limits: {cpu: 32, memory: 256Gi, nvidia.com/gpu: 4}}}]
+---
+# Koordinator's measurements, for overcommit. `capacity --example` judges their age at the time of the newest.
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: compute-1}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 5900m, memory: 25Gi}}
+    systemUsage: {resources: {cpu: 400m, memory: 2Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 3, memory: 10Gi}}}
+  podsMetric:
+    - {namespace: web, name: shop-1, priority: koord-prod, podUsage: {resources: {cpu: 2500m, memory: 9Gi}}}
+    - {namespace: ml-notebooks, name: etl, priority: koord-prod, podUsage: {resources: {cpu: 3, memory: 14Gi}}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: compute-2}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 2400m, memory: 10Gi}}
+    systemUsage: {resources: {cpu: 400m, memory: 2Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 3, memory: 6Gi}}}
+  podsMetric:
+    - {namespace: web, name: shop-2, priority: koord-prod, podUsage: {resources: {cpu: 2, memory: 8Gi}}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: a10g-1}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 800m, memory: 7Gi}}
+    systemUsage: {resources: {cpu: 300m, memory: 1Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 3, memory: 8Gi}}}
+  podsMetric:
+    - {namespace: ml-notebooks, name: notebook, priority: koord-prod, podUsage: {resources: {cpu: 500m, memory: 6Gi}}}
+---
+# This one is stale.
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: a10g-2}
+status:
+  updateTime: "2026-03-09T11:20:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 300m, memory: 1Gi}}
+    systemUsage: {resources: {cpu: 300m, memory: 1Gi}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: h100-1}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 87, memory: 912Gi}}
+    systemUsage: {resources: {cpu: 3, memory: 12Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 30, memory: 180Gi}}}
+  podsMetric:
+    - {namespace: ml-training, name: pretrain-0, priority: koord-prod, podUsage: {resources: {cpu: 84, memory: 900Gi}}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: h100-2}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 12, memory: 130Gi}}
+    systemUsage: {resources: {cpu: 2, memory: 10Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 10, memory: 60Gi}}}
+  podsMetric:
+    - {namespace: ml-serving, name: chat-0, priority: koord-prod, podUsage: {resources: {cpu: 10, memory: 120Gi}}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: h100-3}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 1, memory: 8Gi}}
+    systemUsage: {resources: {cpu: 1, memory: 8Gi}}
+---
+apiVersion: slo.koordinator.sh/v1alpha1
+kind: NodeMetric
+metadata: {name: neuron-1}
+status:
+  updateTime: "2026-03-09T12:00:00Z"
+  nodeMetric:
+    nodeUsage: {resources: {cpu: 6500m, memory: 42Gi}}
+    systemUsage: {resources: {cpu: 500m, memory: 2Gi}}
+  prodReclaimableMetric: {resource: {resources: {cpu: 8, memory: 16Gi}}}
+  podsMetric:
+    - {namespace: ml-serving, name: embed-0, priority: koord-prod, podUsage: {resources: {cpu: 6, memory: 40Gi}}}
+---
+apiVersion: topology.node.k8s.io/v1alpha1
+kind: NodeResourceTopology
+metadata: {name: h100-1}
+zones:
+  - name: node-0
+    type: Node
+    resources:
+      - {name: cpu, capacity: 96, allocatable: 96, available: 96}
+      - {name: memory, capacity: 969932Mi, allocatable: 969932Mi, available: 969932Mi}
+  - name: node-1
+    type: Node
+    resources:
+      - {name: cpu, capacity: 96, allocatable: 96, available: 96}
+      - {name: memory, capacity: 969932Mi, allocatable: 969932Mi, available: 969932Mi}
