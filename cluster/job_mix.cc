@@ -9,9 +9,6 @@
 namespace plimsoll {
 namespace {
 
-// Scoring visits every class for every distinct node.
-constexpr size_t kMostClasses = 192;
-
 int64_t Rounded(int64_t amount) {
   const int spare_bits = std::max(static_cast<int>(std::bit_width(static_cast<uint64_t>(amount))) - 5, 0);
   return amount >> spare_bits << spare_bits;
@@ -58,16 +55,16 @@ void JobCounter::Add(const Pod& pod, const Resources& requests, int count) {
   if ((entry->second += count) <= 0) counts_.erase(entry);
 }
 
-JobMix JobCounter::Mix() const {
+JobMix JobCounter::Mix(size_t most_classes) const {
   std::vector<const std::pair<const JobClass, int64_t>*> ranked;
   ranked.reserve(counts_.size());
   for (const auto& entry : counts_) ranked.push_back(&entry);
   const auto devices = [](const auto* entry) {
     return static_cast<double>(entry->second) * static_cast<double>(entry->first.devices);
   };
-  if (ranked.size() > kMostClasses) {
+  if (ranked.size() > most_classes) {
     std::ranges::stable_sort(ranked, std::greater(), devices);
-    ranked.resize(kMostClasses);
+    ranked.resize(most_classes);
   }
   double total = 0;
   for (const auto* entry : ranked) total += static_cast<double>(entry->second);

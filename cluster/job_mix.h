@@ -35,7 +35,9 @@ using JobMix = std::vector<JobShare>;
 class JobCounter {
  public:
   void Add(const Pod& pod, const Resources& requests, int count);  // A negative count takes pods out.
-  JobMix Mix() const;
+
+  // Scoring visits every class for every distinct node, so only those that take the most devices are kept.
+  JobMix Mix(size_t most_classes = 192) const;
 
  private:
   std::map<JobClass, int64_t> counts_;

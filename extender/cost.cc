@@ -1,43 +1,32 @@
 #include "extender/cost.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
-#include <cstdlib>
+#include <array>
 
 namespace plimsoll {
 namespace {
 
-double K(const char* name, double v) {
-  const char* e = getenv(name);
-  return e ? atof(e) : v;
-}
-const double kFill = K("FILL", 0.5), kWhole = K("WHOLE", 0.1), kScarce = K("SCARCE", 0.5), kPack = K("PACK", 0.01);
+// For each device left on the node. They are small, so they decide only where the mix has no opinion, as when the
+// first large job has yet to arrive.
+constexpr double kBreakingCost = 0.01;
+constexpr double kBreakingCostPerCore = 0.0002;
+constexpr double kPackingCost = 0.002;
 
-// The free devices that a pod drawn from the mix could not use.
-double Stranded(const std::vector<const JobShare*>& jobs, const Room& room) {
-  if (room.devices <= 0) return 0;
-  double stranded = 0;
-  for (const JobShare* each : jobs) {
-    const JobClass& job = each->job;
-    auto usable = 0.0;
-    if (room.Holds(job)) {
-      int64_t copies = room.devices / job.devices;
-      if (job.cpu * copies > room.cpu) copies = room.cpu / job.cpu;
-      if (job.memory * copies > room.memory) copies = room.memory / job.memory;
-      usable = kFill * static_cast<double>(copies * job.devices) + (1 - kFill) * static_cast<double>(room.devices);
-    }
-    stranded += each->share * (static_cast<double>(room.devices) - usable);
-  }
-  return stranded;
-}
+// The free devices that a pod of this class is not shut out of.
+double Usable(const JobClass& job, const Room& room) { return room.Holds(job) ? static_cast<double>(room.devices) : 0; }
 
 }  // namespace
 
+Room Room::Of(const Node& node, const Resources& requested) {
+  const int64_t devices = node.accelerator.count > 0 ? node.allocatable.Get(node.accelerator.resource) : 0;
+  return Room{&node.accelerator, devices, node.allocatable.cpu, node.allocatable.memory}.After(requested);
+}
+
 Room Room::Of(const Attempt& attempt, const NodeState& state) {
   const Node& node = *state.node;
-  const std::string& resource = node.accelerator.resource;
-  const Room seen{&node.accelerator,
-                  resource.empty() ? 0 : node.allocatable.Get(resource) - state.requested.Get(resource),
-                  node.allocatable.cpu - state.requested.cpu, node.allocatable.memory - state.requested.memory};
+  const Room seen = Of(node, state.requested);
   Room room = seen;
   for (const Assumption& each : attempt.assumed) {
     if (each.node == node.name) room = room.After(each.requests);
@@ -57,57 +46,70 @@ bool Suits(const Accelerator& accelerator, const JobClass& job) {
          (job.models.empty() || std::ranges::binary_search(job.models, accelerator.type.model));
 }
 
-CostModel::CostModel(const Attempt& attempt, std::span<const Room> rooms) : attempt_(attempt) {
+CostModel::CostModel(const Attempt& attempt, std::span<const Room> rooms)
+    : attempt_(attempt), mix_(*attempt.snapshot.mix), states_(1) {
+  absl::flat_hash_map<std::array<int64_t, 5>, size_t> known;
+  state_of_.reserve(rooms.size());
   for (const Room& room : rooms) {
-    if (room.devices > 0) TypeOf(*room.accelerator).free_devices += static_cast<double>(room.devices);
+    size_t state = 0;  // The first state stands for every node with no device to spoil.
+    if (room.devices > 0) {
+      const size_t type = TypeOf(*room.accelerator);
+      state =
+          known
+              .try_emplace({static_cast<int64_t>(type), room.accelerator->count, room.devices, room.cpu, room.memory},
+                           states_.size())
+              .first->second;
+      if (state == states_.size()) states_.push_back({type, room});
+    }
+    states_[state].nodes += 1;
+    state_of_.push_back(state);
   }
-  WeighScarcity();
+  const std::vector<double> prices = Prices();
+  for (State& state : std::span(states_).subspan(1)) state.cost = CostOf(state, prices);
 }
 
-CostModel::Type& CostModel::TypeOf(const Accelerator& accelerator) {
-  for (Type& type : types_) {
-    if (type.accelerator->type.model == accelerator.type.model && type.accelerator->resource == accelerator.resource)
-      return type;
+size_t CostModel::TypeOf(const Accelerator& accelerator) {
+  for (size_t i = 0; i < types_.size(); ++i) {
+    const Accelerator& known = *types_[i].accelerator;
+    if (known.type.model == accelerator.type.model && known.resource == accelerator.resource) return i;
   }
   Type& type = types_.emplace_back(Type{&accelerator});
-  for (const JobShare& each : *attempt_.snapshot.mix) {
-    if (Suits(accelerator, each.job)) type.jobs.push_back(&each);
+  for (size_t job = 0; job < mix_.size(); ++job) {
+    if (Suits(accelerator, mix_[job].job)) type.jobs.push_back(job);
   }
-  return type;
+  return types_.size() - 1;
 }
 
-void CostModel::WeighScarcity() {
+// What one usable device is worth to each class. Plain FGD stops at the share; a class that few of the free devices
+// suit loses more by each one.
+std::vector<double> CostModel::Prices() const {
+  std::vector<double> supply(mix_.size());
   double free_devices = 0;
-  for (const Type& type : types_) free_devices += type.free_devices;
-  double demand = 0;
-  for (const JobShare& each : *attempt_.snapshot.mix) demand += each.share * static_cast<double>(each.job.devices);
-  for (const JobShare& each : *attempt_.snapshot.mix) {
-    if (each.job.models.empty()) continue;
-    double supply = 0;
-    for (const Type& type : types_) supply += Suits(*type.accelerator, each.job) ? type.free_devices : 0;
-    for (Type& type : types_) {
-      if (Suits(*type.accelerator, each.job))
-        type.scarcity += each.share * static_cast<double>(each.job.devices) / demand / (supply / free_devices);
-    }
+  for (const State& state : std::span(states_).subspan(1)) {
+    free_devices += state.nodes * static_cast<double>(state.room.devices);
+    for (const size_t job : types_[state.type].jobs) supply[job] += state.nodes * Usable(mix_[job].job, state.room);
   }
-}
-
-double CostModel::Of(const Room& room) {
-  if (room.devices <= 0) return 0;
-  Type& type = TypeOf(*room.accelerator);
-  const auto [known, is_new] = type.costs.try_emplace({room.devices, room.cpu, room.memory, room.accelerator->count});
-  return is_new ? known->second = Compute(type, room) : known->second;
-}
-
-double CostModel::Compute(const Type& type, const Room& room) const {
   const Scheduling::Weights& weights = attempt_.policy.scheduling.weights;
-  const Room after = room.After(attempt_.requests);
-  const auto taken = static_cast<double>(room.devices - after.devices);
-  const bool breaks_whole = room.devices == room.accelerator->count && after.devices > 0;
-  return weights.fragmentation * (Stranded(type.jobs, after) - Stranded(type.jobs, room)) +
-         weights.whole_nodes * kWhole * (breaks_whole ? static_cast<double>(after.devices) : 0) +
-         weights.scarcity * kScarce * taken * std::min(type.scarcity, 2.0) +
-         weights.packing * kPack * static_cast<double>(after.devices);
+  std::vector<double> prices(mix_.size());
+  for (size_t job = 0; job < mix_.size(); ++job) {
+    if (supply[job] == 0) continue;
+    const double rarity = std::min(free_devices / supply[job], 100.0);
+    prices[job] = mix_[job].share * (weights.fragmentation + weights.scarcity * (rarity * rarity - 1));
+  }
+  return prices;
+}
+
+double CostModel::CostOf(const State& state, const std::vector<double>& prices) const {
+  const Scheduling::Weights& weights = attempt_.policy.scheduling.weights;
+  const Room& before = state.room;
+  const Room after = before.After(attempt_.requests);
+  double cost = 0;
+  for (const size_t job : types_[state.type].jobs)
+    cost += prices[job] * (Usable(mix_[job].job, before) - Usable(mix_[job].job, after));
+  const bool breaks_whole = before.devices == before.accelerator->count && after.devices > 0;
+  const double breaking =
+      breaks_whole ? kBreakingCost + kBreakingCostPerCore * static_cast<double>(before.cpu) / 1000 : 0;
+  return cost + (weights.whole_nodes * breaking + weights.packing * kPackingCost) * static_cast<double>(after.devices);
 }
 
 }  // namespace plimsoll

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "extender/attempt.h"
@@ -19,6 +17,7 @@ struct Room {
   int64_t cpu = 0;
   int64_t memory = 0;
 
+  static Room Of(const Node& node, const Resources& requested);
   static Room Of(const Attempt& attempt, const NodeState& state);
   Room After(const Resources& requests) const;
   bool Holds(const JobClass& job) const { return job.devices <= devices && job.cpu <= cpu && job.memory <= memory; }
@@ -32,24 +31,32 @@ class CostModel {
   // `rooms` are the candidates, which also serve as a sample of what is free in the cluster.
   CostModel(const Attempt& attempt, std::span<const Room> rooms);
 
-  double Of(const Room& room);
+  double Of(size_t room) const { return states_[state_of_[room]].cost; }
 
  private:
   // One accelerator type, as the mix sees it.
   struct Type {
     const Accelerator* accelerator = nullptr;
-    std::vector<const JobShare*> jobs;  // Those that can use it.
-    double free_devices = 0;
-    double scarcity = 0;
-    std::map<std::tuple<int64_t, int64_t, int64_t, int64_t>, double> costs;  // Nodes come in few distinct states.
+    std::vector<size_t> jobs;  // Positions in the mix of the classes that can use it.
   };
 
-  Type& TypeOf(const Accelerator& accelerator);
-  void WeighScarcity();
-  double Compute(const Type& type, const Room& room) const;
+  // Nodes come in few distinct states, and each is worked out once.
+  struct State {
+    size_t type = 0;
+    Room room;
+    double nodes = 0;
+    double cost = 0;
+  };
+
+  size_t TypeOf(const Accelerator& accelerator);
+  std::vector<double> Prices() const;
+  double CostOf(const State& state, const std::vector<double>& prices) const;
 
   const Attempt& attempt_;
+  const JobMix& mix_;
   std::vector<Type> types_;
+  std::vector<State> states_;
+  std::vector<size_t> state_of_;  // By position in `rooms`.
 };
 
 }  // namespace plimsoll

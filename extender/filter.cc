@@ -56,14 +56,16 @@ std::string_view Veto(const Attempt& attempt, const NodeState& state, const Reso
 }
 
 void Filter(const Attempt& attempt, std::span<Candidate> candidates) {
-  PressureGauge gauge(attempt);
+  for (Candidate& each : candidates) {
+    if (each.state != nullptr) each.refusal = Veto(attempt, *each.state);
+  }
+  const std::vector<Pressure> pressures = PressureOn(attempt, candidates);
   std::vector<Candidate*> critical;
   bool any_other = false;
   bool any_other_plain = false;
   for (Candidate& each : candidates) {
-    if (each.state != nullptr) each.refusal = Veto(attempt, *each.state);
     if (!each.refusal.empty()) continue;
-    if (each.state != nullptr && gauge.Of(*each.state) == Pressure::kCritical) {
+    if (pressures[&each - candidates.data()] == Pressure::kCritical) {
       critical.push_back(&each);
     } else {
       any_other = true;

@@ -1,5 +1,7 @@
 #include "extender/pressure.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 
 #include "cluster/pool_load.h"
@@ -25,16 +27,37 @@ bool IsPartlyTaken(const Attempt& attempt, const NodeState& state) {
          });
 }
 
+Pressure Level(double percent, const Thresholds& thresholds) {
+  if (percent < thresholds.warning) return Pressure::kNone;
+  return percent < thresholds.critical ? Pressure::kWarning : Pressure::kCritical;
+}
+
+std::pair<int64_t, int64_t> Size(const Node& node) { return {node.accelerator.count, node.allocatable.cpu}; }
+
 }  // namespace
 
-Pressure PressureGauge::Of(const NodeState& state) {
-  const auto [pool, is_new] = pool_percent_.try_emplace(state.pool);
-  if (is_new) pool->second = LoadOf(attempt_.snapshot, state.pool).percent;
-  const double percent = std::max(pool->second, MeasuredPercent(attempt_, *state.node));
-  const Thresholds& thresholds = ThresholdsFor(attempt_.policy, state.pool, state.tiers);
-  if (percent < thresholds.warning || (attempt_.wants_devices && IsPartlyTaken(attempt_, state)))
-    return Pressure::kNone;
-  return percent < thresholds.critical ? Pressure::kWarning : Pressure::kCritical;
+std::vector<Pressure> PressureOn(const Attempt& attempt, std::span<const Candidate> candidates) {
+  std::vector<Pressure> pressures(candidates.size());
+  std::vector<std::pair<size_t, Pressure>> merely_busy;  // With the pressure that remains if that is waived.
+  std::pair<int64_t, int64_t> largest_calm;
+  absl::flat_hash_map<std::string_view, PoolLoad> loads;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const NodeState* state = candidates[i].state;
+    if (state == nullptr || !candidates[i].Passes() || (attempt.wants_devices && IsPartlyTaken(attempt, *state)))
+      continue;
+    const auto [known, is_new] = loads.try_emplace(state->pool);
+    if (is_new) known->second = LoadOf(attempt.snapshot, state->pool);
+    const Thresholds& thresholds = ThresholdsFor(attempt.policy, state->pool, state->tiers);
+    const Pressure measured = Level(MeasuredPercent(attempt, *state->node), thresholds);
+    pressures[i] = std::max(measured, Level(known->second.percent, thresholds));
+    if (!attempt.wants_devices) continue;
+    if (pressures[i] == Pressure::kNone) largest_calm = std::max(largest_calm, Size(*state->node));
+    if (pressures[i] != measured && !known->second.against_limits) merely_busy.emplace_back(i, measured);
+  }
+  for (const auto& [i, measured] : merely_busy) {
+    if (Size(*candidates[i].state->node) < largest_calm) pressures[i] = measured;
+  }
+  return pressures;
 }
 
 }  // namespace plimsoll

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <string_view>
+#include <span>
+#include <vector>
 
 #include "extender/attempt.h"
 
@@ -10,18 +10,10 @@ namespace plimsoll {
 
 enum class Pressure : uint8_t { kNone, kWarning, kCritical };
 
-// Where nodes stand against their thresholds: the worse of their pool's load and their own measured use.
-class PressureGauge {
- public:
-  explicit PressureGauge(const Attempt& attempt) : attempt_(attempt) {}
-
-  // A node whose accelerators are partly taken is never under pressure for a pod that would take more: leaving them
-  // idle would be the greater waste.
-  Pressure Of(const NodeState& state);
-
- private:
-  const Attempt& attempt_;
-  std::map<std::string_view, double> pool_percent_;
-};
+// Where each candidate that passes stands against its thresholds: the worse of its pool's load and its own measured
+// use. Thresholds must not waste accelerators, so for a pod that takes some there are two exceptions:
+//   - a node whose devices are partly taken is under no pressure;
+//   - nor is one whose pool is merely busy with requests, if avoiding it could break up a larger whole node.
+std::vector<Pressure> PressureOn(const Attempt& attempt, std::span<const Candidate> candidates);
 
 }  // namespace plimsoll

@@ -91,13 +91,13 @@ std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates
     rooms.push_back(Room::Of(attempt, *each.state));
   }
   const SoftPreferences preferences(*attempt.pod.placement);
-  PressureGauge gauge(attempt);
-  CostModel costs(attempt, rooms);
+  const std::vector<Pressure> pressures = PressureOn(attempt, candidates);
+  const CostModel costs(attempt, rooms);
   for (size_t i = 0; i < ranked.size(); ++i) {
     const NodeState& state = *ranked[i].candidate->state;
     const Node& node = *state.node;
-    ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(), gauge.Of(state),
-                       std::llround(costs.Of(rooms[i]) * 1000)};
+    ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(),
+                       pressures[ranked[i].candidate - candidates.data()], std::llround(costs.Of(i) * 1000)};
     ranked[i].efficiency = state.price > 0 ? CostEfficiency(state.price, node.capacity) : HUGE_VAL;
     ranked[i].last_resort = LastResort(attempt, node, rooms[i]);
   }

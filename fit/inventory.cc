@@ -81,12 +81,17 @@ Inventory::Inventory(Groups groups, Doubts doubts) : groups_(std::move(groups)),
   SortUnique(resources_);
 }
 
+const Shape* FindFitIn(const ShapeGroup& group, const Demand& demand, const std::function<bool(const Shape&)>& wanted) {
+  if (!ToleratesAll(demand, group.pool().taints)) return nullptr;
+  return Walk(
+      group, demand, [&](const Resources& ceiling) { return Fits(demand.requests, ceiling); },
+      [&](const Shape& shape) { return Holds(shape, demand) && (!wanted || wanted(shape)); });
+}
+
 const Shape* Inventory::FindFit(const Demand& demand, const Scope& scope) const {
-  const auto promising = [&](const Resources& ceiling) { return Fits(demand.requests, ceiling); };
-  const auto fits = [&](const Shape& shape) { return Holds(shape, demand) && (!scope.shapes || scope.shapes(shape)); };
   for (const auto& group : groups_) {
-    if ((scope.groups && !scope.groups(*group)) || !ToleratesAll(demand, group->pool().taints)) continue;
-    if (const Shape* found = Walk(*group, demand, promising, fits)) return found;
+    if (scope.groups && !scope.groups(*group)) continue;
+    if (const Shape* found = FindFitIn(*group, demand, scope.shapes)) return found;
   }
   return nullptr;
 }

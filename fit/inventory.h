@@ -19,6 +19,10 @@ struct Scope {
   static Scope Launchable(std::function<bool(const Shape&)> shapes = {});
 };
 
+// The first shape of one group that fits, from the largest machine down; null if none does.
+const Shape* FindFitIn(const ShapeGroup& group, const Demand& demand,
+                       const std::function<bool(const Shape&)>& wanted = {});
+
 // Every shape in a cluster. Immutable. Searches give the answer that Compare on each shape would, but cost about one
 // step a pool. They try launchable pools before live ones, each by name, and larger machines first.
 class Inventory {

@@ -106,7 +106,8 @@ bool LeavesItAlone(const Request& request) {
   return PodTemplateOf(kind, object).Json() == PodTemplateOf(kind, old).Json();
 }
 
-void ValidateRequest(const Snapshot& snapshot, const Request& request, const Caller& caller, ReviewResult& result) {
+void ValidateRequest(const Snapshot& snapshot, const Request& request, const Caller& caller, Validator validate,
+                     ReviewResult& result) {
   const Kind kind = request.kind->kind;
   if (kind == Kind::kPod && request.subresource == "resize") {
     result.decision = ValidateResize(snapshot, request.ReadWorkload(), request.ReadWorkload("oldObject").pod, caller);
@@ -119,7 +120,7 @@ void ValidateRequest(const Snapshot& snapshot, const Request& request, const Cal
     Workload workload = request.ReadWorkload();
     // Its author has had the answer already, and a controller that is refused only retries.
     if (workload.IsOffspring()) return;
-    result.decision = Validate(snapshot, workload, caller);
+    result.decision = validate(snapshot, workload, caller);
     result.judged_workload = true;
     // Getting a node proves nothing about a pod that names its own, or that may be edited while it is gated.
     if (kind == Kind::kPod && workload.pod.node.empty() && !workload.pod.spec->gated) result.pod_uid = workload.pod.uid;
@@ -140,9 +141,9 @@ void ValidateRequest(const Snapshot& snapshot, const Request& request, const Cal
 
 }  // namespace
 
-ReviewResult ReviewValidate(const Snapshot& snapshot, Value review, UnixSeconds now) {
+ReviewResult ReviewValidate(const Snapshot& snapshot, Value review, UnixSeconds now, Validator validate) {
   return Review(review, [&](const Request& request, ReviewResult& result) {
-    ValidateRequest(snapshot, request, {result.user, now, false}, result);
+    ValidateRequest(snapshot, request, {result.user, now, false}, validate, result);
     return std::string();
   });
 }

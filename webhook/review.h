@@ -25,8 +25,10 @@ struct ReviewResult {
   bool dry_run = false;
 };
 
-// Both throw InputError for a malformed review, and nothing else.
-ReviewResult ReviewValidate(const Snapshot& snapshot, Value review, UnixSeconds now);
+using Validator = Decision (*)(const Snapshot&, const Workload&, const Caller&);
+
+// Both throw InputError for a malformed review, and nothing else. Tests pass a `validate` that fails.
+ReviewResult ReviewValidate(const Snapshot& snapshot, Value review, UnixSeconds now, Validator validate = Validate);
 ReviewResult ReviewMutate(const Snapshot& snapshot, Value review, UnixSeconds now);
 
 }  // namespace plimsoll

@@ -42,16 +42,20 @@ std::string Offer(const Case& given, const Shortfall& shortfall) {
                      IsAcceleratorResource(resource) ? "at most " : "", amount, caveat);
 }
 
-// A pool of the same sort, with or without accelerators, that holds the pod and that its namespace may use.
+// The cheapest other pool that holds the pod and that its namespace may use. A CPU pod is never sent to accelerators.
 const Shape* FindAlternative(const Case& given) {
   if (given.demand.bound) return nullptr;
   const Demand anywhere = given.demand.IgnoringLabels().IgnoringTaints();
-  const auto suitable = [&](const ShapeGroup& group) {
-    return group.pool().name != given.fit.shape->pool->name && !group.shapes().empty() &&
-           group.shapes().front().machine->accelerator.Present() <= anywhere.WantsDevices() &&
-           !InForbiddenTier(given, group.shapes().front());
-  };
-  return given.inventory.FindFit(anywhere, {suitable});
+  const bool wants_devices = anywhere.WantsDevices();
+  const Shape* cheapest = nullptr;
+  for (const auto& group : given.inventory.groups()) {
+    const Shape* shape = group->pool().name == given.fit.shape->pool->name ? nullptr : FindFitIn(*group, anywhere);
+    if (shape == nullptr || (!wants_devices && shape->machine->accelerator.Present())) continue;
+    const bool cheaper =
+        cheapest == nullptr || (shape->price > 0 && (cheapest->price == 0 || shape->price < cheapest->price));
+    if (cheaper && !InForbiddenTier(given, *shape)) cheapest = shape;
+  }
+  return cheapest;
 }
 
 }  // namespace

@@ -1,0 +1,165 @@
+#include <gmock/gmock.h>
+
+#include "codec/json.h"
+#include "tests/unit/admitted.h"
+#include "webhook/review.h"
+
+namespace plimsoll {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+std::string SmallNode() { return NodeYaml("small", "cpu: 4, memory: 8Gi"); }
+std::string TooBig(const std::string& metadata = "") { return PodYaml("pod", "memory: 9Gi", "", metadata); }
+
+TEST(Verdict, NowNeedsRoomOnAnOpenNode) {
+  const std::string pod = PodYaml("pod", "cpu: 3");
+  EXPECT_EQ(Admitted(SmallNode(), pod), "allowed now");
+  EXPECT_EQ(Admitted(SmallNode() + PodYaml("other", "cpu: 2", "nodeName: small"), pod), "allowed later");
+  EXPECT_EQ(Admitted(NodeYaml("n", "cpu: 4, memory: 8Gi", "", "unschedulable: true"), pod), "allowed later");
+  EXPECT_EQ(Admitted(NodeYaml("n", "cpu: 4, memory: 8Gi", "",
+                              "taints: [{key: node.kubernetes.io/not-ready, effect: NoExecute}]"),
+                     pod),
+            "allowed later");
+}
+
+TEST(Verdict, StartupTaintsNeedNoToleration) {
+  const std::string taints = "[{key: example.com/warming, effect: NoSchedule}]";
+  const std::string node =
+      NodeYaml("n", "cpu: 4, memory: 8Gi", "karpenter.sh/nodepool: main, only: here", "taints: " + taints);
+  const std::string pool = NodeClassYaml() + NodePoolYaml("main", OfTypes("m6i.large"), "startupTaints: " + taints);
+  EXPECT_EQ(Admitted(node + pool, PodYaml("pod", "", "nodeSelector: {only: here}")), "allowed later");
+}
+
+TEST(Verdict, APodThatCanPreemptADaemonSetIsNotDenied) {
+  const std::string pod = PodYaml("pod", "memory: 7Gi", "priority: 1000");
+  EXPECT_THAT(Admitted(SmallNode() + ControllerYaml("DaemonSet", "memory: 2Gi"), PodYaml("pod", "memory: 7Gi")),
+              StartsWith("denied"));
+  EXPECT_THAT(Admitted(SmallNode() + ControllerYaml("DaemonSet", "memory: 2Gi"), pod), StartsWith("allowed"));
+  EXPECT_THAT(
+      Admitted(SmallNode() + ControllerYaml("DaemonSet", "memory: 2Gi", "priorityClassName: system-node-critical"),
+               pod),
+      StartsWith("denied"));
+}
+
+TEST(Verdict, AStaleViewIsUnknownButThePolicyHolds) {
+  Store store(PolicyFrom("tiers: [{name: gpu, nodeSelector: {tier: gpu}, taints: [{key: gpu, effect: NoSchedule}], "
+                         "namespaces: [ml]}]"),
+              TestCatalogs());
+  PutAll(store, SmallNode());
+  store.SetSource(Kind::kNodePool, Source::kStale);
+  const auto snapshot = store.Publish();
+  const auto admitted = [&](const std::string& pod) {
+    return Describe(Admit(*snapshot, WorkloadFrom(pod), {}).decision);
+  };
+  EXPECT_THAT(admitted(TooBig()), AllOf(StartsWith("allowed unknown"), HasSubstr("view of nodepools is stale")));
+  EXPECT_THAT(admitted(PodYaml("pod", "", "nodeSelector: {tier: gpu}")),
+              StartsWith("denied unknown\nenforce tier-forbidden"));
+  EXPECT_THAT(admitted(PodYaml("pod", "", "tolerations: [{operator: Exists}]")),
+              StartsWith("denied unknown\nenforce tier-forbidden"));
+}
+
+TEST(Sidecars, AreNeverCountedTwice) {
+  const std::string policy = "sidecars: {memory: 2Gi, containers: [proxy]}";
+  const auto with_proxy = [](const std::string& main, const std::string& proxy) {
+    return PodYaml(
+        "pod", "memory: " + main,
+        "initContainers: [{name: proxy, restartPolicy: Always, resources: {requests: {memory: " + proxy + "}}}]");
+  };
+  EXPECT_THAT(Admitted(SmallNode(), PodYaml("pod", "memory: 7Gi"), policy),
+              HasSubstr("needs 7Gi + 2Gi sidecars = 9Gi"));
+  EXPECT_EQ(Admitted(SmallNode(), with_proxy("6Gi", "1Gi"), policy), "allowed now");
+  EXPECT_THAT(Admitted(SmallNode(), with_proxy("6Gi", "3Gi"), policy),
+              AllOf(HasSubstr("6Gi + 3Gi sidecars = 9Gi"), HasSubstr("at most 5Gi")));
+  EXPECT_EQ(Admitted(SmallNode(), PodYaml("pod", "", "resources: {requests: {memory: 8Gi}}"), policy), "allowed now");
+}
+
+TEST(Templates, AreDeniedOnlyForWhatNothingLaterCanMend) {
+  const std::string cluster =
+      SmallNode() + NodeYaml("big", "cpu: 4, memory: 64Gi", "size: big", "taints: [{key: k, effect: NoSchedule}]");
+  const auto warns = StartsWith("allowed never\nwarn");
+  for (const std::string kind : {"Deployment", "StatefulSet", "ReplicaSet", "Job", "DaemonSet"}) {
+    EXPECT_THAT(Admitted(cluster, ControllerYaml(kind, "memory: 65Gi")), StartsWith("denied")) << kind;
+  }
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Deployment", "memory: 9Gi")), warns);
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Deployment", "", "nodeSelector: {size: big}")), warns);
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Deployment", "", "nodeSelector: {size: huge}")), warns);
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Deployment", "memory: 65Gi", "", "replicas: 0")), warns);
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Job", "memory: 65Gi", "", "suspend: true")), warns);
+  EXPECT_THAT(Admitted(cluster, PodYaml("pod", "", "schedulingGates: [{name: queue}], nodeSelector: {size: big}")),
+              warns);
+  const std::string contradiction =
+      "nodeSelector: {size: big}, " + AffinityYaml("{matchExpressions: [{key: size, operator: DoesNotExist}]}");
+  EXPECT_THAT(Admitted(cluster, ControllerYaml("Deployment", "", contradiction)), StartsWith("denied"));
+}
+
+TEST(Actions, GoFromTheNamespaceToTheRuleToTheMode) {
+  const auto action = [](const std::string& policy) {
+    return Admitted(SmallNode(), TooBig("namespace: team-a"), policy);
+  };
+  EXPECT_THAT(action("mode: warn"), StartsWith("allowed never\nwarn "));
+  EXPECT_THAT(action("mode: audit\nrules: {memory-exceeds-instance: enforce}"), StartsWith("denied"));
+  EXPECT_EQ(action("rules: {memory-exceeds-instance: off}"), "allowed never");
+  EXPECT_THAT(action("namespaces: [{match: team-*, mode: audit}]"), StartsWith("allowed never\naudit "));
+  EXPECT_THAT(action("namespaces: [{match: other, mode: audit}]"), StartsWith("denied"));
+  EXPECT_THAT(action("mode: warn\nnamespaces: [{match: team-a, mode: enforce}]"), StartsWith("denied"));
+  EXPECT_THAT(action("namespaces: [{match: team-a, rules: {memory-exceeds-instance: warn}}]"),
+              StartsWith("allowed never\nwarn "));
+}
+
+TEST(Exemptions, NeedEveryConditionAndExpire) {
+  const std::string policy = "exemptions: [{labels: {trusted: 'yes'}, user: 'ops:*', expires: '1970-01-02'}]";
+  const std::string pod = TooBig("labels: {trusted: 'yes'}");
+  EXPECT_THAT(Admitted(SmallNode(), pod, policy, {"ops:one", 100}), StartsWith("allowed never\naudit "));
+  EXPECT_THAT(Admitted(SmallNode(), pod, policy, {"dev:one", 100}), StartsWith("denied"));
+  EXPECT_THAT(Admitted(SmallNode(), TooBig(), policy, {"ops:one", 100}), StartsWith("denied"));
+  EXPECT_THAT(Admitted(SmallNode(), pod, policy, {"ops:one", 86400}), StartsWith("denied"));
+}
+
+TEST(Admission, MirrorAndDaemonSetPodsAlwaysPass) {
+  EXPECT_EQ(Admitted(SmallNode(), TooBig("ownerReferences: [{kind: DaemonSet, name: d, controller: true}]")),
+            "allowed never");
+  EXPECT_EQ(Admitted(SmallNode(),
+                     PodYaml("pod", "memory: 9Gi", "nodeName: small", "annotations: {kubernetes.io/config.mirror: x}")),
+            "allowed never");
+}
+
+TEST(Resize, JudgesOnlyGrowth) {
+  const auto snapshot = ClusterFrom(SmallNode());
+  const auto resize = [&](const std::string& from, const std::string& to) {
+    const auto sized = [](const std::string& memory) {
+      return WorkloadFrom(PodYaml("pod", "memory: " + memory, "nodeName: small, nodeSelector: {gone: 'yes'}"));
+    };
+    return ValidateResize(*snapshot, sized(to), sized(from).pod, {}).Allowed();
+  };
+  EXPECT_TRUE(resize("1Gi", "8Gi"));
+  EXPECT_FALSE(resize("1Gi", "9Gi"));
+  EXPECT_TRUE(resize("20Gi", "19Gi"));
+}
+
+constexpr std::string_view kReview = R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{
+    "uid":"u\"1","operation":"CREATE","object":{"kind":"Pod","spec":{"nodeSelector":{"a":"b\n\u001b[31m"}}}}})";
+
+TEST(Review, KeepsUsersTextInert) {
+  JsonParser parser;
+  const std::string reply = ReviewValidate(*ClusterFrom(SmallNode(), "mode: warn"), parser.Parse(kReview), 0).reply;
+  const Value response = parser.Parse(reply)["response"];
+  EXPECT_EQ(response["uid"].View(), "u\"1");
+  EXPECT_THAT(response["warnings"].Texts(), testing::ElementsAre(AllOf(HasSubstr("a=b??[31m"), Not(HasSubstr("\n")))));
+}
+
+TEST(Review, AnInternalFailureAllowsAndWarns) {
+  JsonParser parser;
+  const auto fail = [](const Snapshot&, const Workload&, const Caller&) -> Decision { throw std::bad_alloc(); };
+  const ReviewResult result = ReviewValidate(*ClusterFrom(SmallNode()), parser.Parse(kReview), 0, fail);
+  EXPECT_EQ(result.failure, "std::bad_alloc");
+  const Value response = parser.Parse(result.reply)["response"];
+  EXPECT_TRUE(response["allowed"].Bool());
+  EXPECT_THAT(response["warnings"].Texts(), testing::ElementsAre(HasSubstr("could not check")));
+}
+
+}  // namespace
+}  // namespace plimsoll
