@@ -1,10 +1,23 @@
 #include "codec/fields.h"
 
+#include <fmt/core.h>
+
 #include "codec/json.h"
 #include "model/error.h"
 #include "model/text.h"
 
 namespace plimsoll {
+
+namespace {
+
+// Of the taints on a node, and of the requirements in one list.
+constexpr size_t kMaxListed = 1024;
+
+}  // namespace
+
+void RefuseTooManyResources(size_t names, Value where) {
+  if (names > kMaxResourceNames) where.Fail(fmt::format("more than {} resource names", kMaxResourceNames));
+}
 
 int64_t DecodeAmount(std::string_view resource, Value amount) {
   return resource == kCpu ? amount.Amount().milli : amount.Amount().whole;
@@ -28,7 +41,10 @@ Limits DecodeLimits(Value map) {
 
 Resources DecodeResources(Value map) {
   Resources resources;
-  for (const auto& [name, amount] : map.Fields()) resources.Set(name, DecodeAmount(name, amount));
+  for (const auto& [name, amount] : map.Fields()) {
+    resources.Set(name, DecodeAmount(name, amount));
+    RefuseTooManyResources(resources.others.size(), map);
+  }
   return resources;
 }
 
@@ -39,6 +55,7 @@ Requirements DecodeRequirements(Value list) {
     const std::optional<Operator> op = ParseOperator(name.View());
     if (!op) name.Fail(Quoted(name.View()) + " is not an operator; use In, NotIn, Exists, DoesNotExist, Gt or Lt");
     requirements.push_back({item.Require("key").Text(), *op, item["values"].Texts()});
+    if (requirements.size() > kMaxListed) list.Fail(fmt::format("more than {} requirements", kMaxListed));
   }
   return requirements;
 }
@@ -60,6 +77,8 @@ std::vector<Taint> DecodeTaints(Value list) {
   std::vector<Taint> taints;
   for (const Value item : list.Items()) {
     taints.push_back({item.Require("key").Text(), item["value"].Text(), DecodeEffect(item.Require("effect"))});
+    if (taints.back().effect == Effect::kAny) item["effect"].Fail("a taint's effect must not be empty");
+    if (taints.size() > kMaxListed) list.Fail(fmt::format("more than {} taints", kMaxListed));
   }
   return taints;
 }

@@ -15,6 +15,10 @@
 
 namespace plimsoll {
 
+// Far more than any node offers. It keeps the sorted lists of resources from costing quadratic time.
+inline constexpr size_t kMaxResourceNames = 256;
+void RefuseTooManyResources(size_t names, Value where);
+
 int64_t DecodeAmount(std::string_view resource, Value quantity);  // In the units of Resources.
 Labels DecodeLabels(Value map);
 Limits DecodeLimits(Value map);

@@ -12,7 +12,7 @@
 namespace plimsoll {
 namespace {
 
-constexpr size_t kLargeRequest = size_t{1} << 20;
+constexpr size_t kLargeRequest = size_t{256} << 10;
 
 std::string TooDeep() { return fmt::format("JSON is nested deeper than {} levels", kMaxNesting); }
 
@@ -56,6 +56,18 @@ Value JsonParser::ParseRequest(std::string_view json) {
   if (text_->parser.capacity() > kLargeRequest) text_ = std::make_unique<ParsedText>();
   if (json.size() > kLargeRequest) RefuseCostly(json);
   return Parse(json);
+}
+
+RequestJson::RequestJson(std::string_view json) {
+  if (json.size() <= kLargeRequest) {
+    thread_local JsonParser reused;
+    root_ = reused.Parse(json);
+    return;
+  }
+  RefuseCostly(json);
+  static std::mutex large_requests;
+  turn_ = std::unique_lock(large_requests);
+  root_ = own_parser_.emplace().Parse(json);
 }
 
 void AppendJsonString(std::string& out, std::string_view text) {

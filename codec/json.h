@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,12 +24,24 @@ class JsonParser {
   // Throws InputError. With a `file`, later errors carry its name and a line counted from `first_line`.
   Value Parse(std::string_view json, const std::string& file = "", int first_line = 1);
 
-  // For text from the network: refuses what would take many times its own size to hold, and gives back the memory
-  // that the last large request took.
   Value ParseRequest(std::string_view json);
 
  private:
   std::unique_ptr<ParsedText> text_;
+};
+
+// The body of a request from the network; one at a time on each thread. Parsed JSON takes several times its own size,
+// so a large body is checked first, waits for any other large one to be done with, and gives its memory back.
+class RequestJson {
+ public:
+  explicit RequestJson(std::string_view json);  // Throws InputError.
+
+  Value root() const { return root_; }
+
+ private:
+  std::unique_lock<std::mutex> turn_;
+  std::optional<JsonParser> own_parser_;
+  Value root_;
 };
 
 // Appends `text`, which must be UTF-8, as a quoted JSON string.

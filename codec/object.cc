@@ -1,23 +1,50 @@
 #include "codec/object.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "codec/fields.h"
 #include "codec/karpenter.h"
 #include "codec/pod.h"
 #include "codec/usage.h"
+#include "model/text.h"
 
 namespace plimsoll {
 namespace {
+
+std::string_view GroupOf(std::string_view api_version) {
+  const size_t slash = api_version.find('/');
+  return slash == std::string_view::npos ? "" : api_version.substr(0, slash);
+}
 
 const KindInfo* Identify(std::string_view api_version, std::string_view name) {
   if (api_version.empty()) {
     const auto found = std::ranges::find(AllKinds(), name, &KindInfo::name);
     return found == AllKinds().end() ? nullptr : &*found;
   }
-  const size_t slash = api_version.find('/');
-  const std::string_view group = slash == std::string_view::npos ? "" : api_version.substr(0, slash);
+  const std::string_view group = GroupOf(api_version);
   return FindKind(group == "karpenter.ibm.sh" ? "karpenter-ibm.sh" : group, name);  // The provider uses both.
+}
+
+// `kind: pod`, or a Deployment of apiVersion v1: the API server would refuse it, and skipping it would pass it.
+void RefuseMisnamed(Value object) {
+  const std::string api_version = object["apiVersion"].Text();
+  const std::string name = object["kind"].Text();
+  if (api_version.empty()) return;
+  if (name.empty() || !std::ranges::all_of(name, [](char each) { return absl::ascii_isalnum(each) || each == '-'; })) {
+    object["kind"].Fail(Quoted(name) + " is not the name of a kind; use plain letters and digits");
+  }
+  const std::string_view group = GroupOf(api_version);
+  for (const KindInfo& info : AllKinds()) {
+    // A custom resource of another group may take any name.
+    const bool related = group == info.group || (info.IsBuiltIn() && group.find('.') == std::string_view::npos);
+    if (!related || !absl::EqualsIgnoreCase(name, std::string(info.name))) continue;
+    object["kind"].Fail(fmt::format("there is no {} in apiVersion {}; write kind: {} with apiVersion: {}", Quoted(name),
+                                    Quoted(api_version), info.name, info.ApiVersion()));
+  }
 }
 
 Quota DecodeQuota(Value object) {
@@ -76,18 +103,19 @@ void ForEachObject(Value document, const std::function<void(Kind, Value)>& visit
     for (const Value item : document.Items()) ForEachObject(item, visit);
     return;
   }
-  if (!IsManifest(document)) document.Fail("not a Kubernetes object: it has no \"kind\"");
+  if (!document["kind"]) document.Fail("not a Kubernetes object: it has no \"kind\"");
   const std::string_view name = document["kind"].View();
   if (!name.ends_with("List")) {
-    if (const KindInfo* info = KindOf(document)) visit(info->kind, document);
-    return;
+    const KindInfo* info = KindOf(document);
+    return info != nullptr ? visit(info->kind, document) : RefuseMisnamed(document);
   }
   // The items of a typed list, such as a PodList, do not repeat their kind.
   const KindInfo* item_kind = Identify(document["apiVersion"].View(), name.substr(0, name.size() - 4));
+  if (item_kind == nullptr && name != "List") return;
   for (const Value item : document["items"].Items()) {
     if (item_kind != nullptr) {
       visit(item_kind->kind, item);
-    } else if (name == "List") {
+    } else {
       ForEachObject(item, visit);
     }
   }

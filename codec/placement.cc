@@ -1,5 +1,7 @@
 #include "codec/placement.h"
 
+#include <fmt/core.h>
+
 #include "codec/fields.h"
 #include "model/text.h"
 
@@ -9,12 +11,30 @@ namespace {
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
 
-Requirements DecodeNodeTerm(Value term) {
+// Every rule is tried on every pool, so their number bounds the time that one pod can take.
+class RuleBudget {
+ public:
+  explicit RuleBudget(Value spec) : spec_(spec) {}
+
+  void Spend(size_t rules) {
+    if ((spent_ += rules) > kMost)
+      spec_.Fail(fmt::format("more than {} selectors, affinity rules and tolerations", kMost));
+  }
+
+ private:
+  static constexpr size_t kMost = 1024;
+
+  Value spec_;
+  size_t spent_ = 0;
+};
+
+Requirements DecodeNodeTerm(Value term, RuleBudget& budget) {
   Requirements requirements = DecodeRequirements(term["matchExpressions"]);
   for (Requirement& field : DecodeRequirements(term["matchFields"])) {
     field.key = label::kNodeName;  // The only field that the API accepts.
     requirements.push_back(std::move(field));
   }
+  budget.Spend(1 + requirements.size());
   return requirements;
 }
 
@@ -29,7 +49,8 @@ Toleration DecodeToleration(Value item) {
   return toleration;
 }
 
-PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels) {
+PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels, RuleBudget& budget) {
+  budget.Spend(1);
   PeerRule rule{.kind = kind,
                 .topology_key = item["topologyKey"].Text(),
                 .selector = DecodeLabelSelector(item["labelSelector"]),
@@ -39,6 +60,7 @@ PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels) {
   if (!rule.selector) return rule;
   const auto add_own = [&](Value keys, Operator op) {
     for (const std::string& key : keys.Texts()) {
+      budget.Spend(1);
       if (const auto value = labels.Find(key)) rule.selector->push_back({key, op, {std::string(*value)}});
     }
   };
@@ -47,37 +69,29 @@ PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels) {
   return rule;
 }
 
-// Every requirement is tried on every pool, so their number bounds the time that one pod can take.
-void RefuseOversized(const Placement& placement, Value spec) {
-  constexpr size_t kMost = 1024;
-  size_t count = placement.tolerations.size() + placement.peer_rules.size();
-  if (!placement.node_selector.empty()) count += placement.node_selector.Entries().size();
-  for (const Preference& preference : placement.preferences) count += 1 + preference.term.size();
-  if (placement.affinity) {
-    for (const Requirements& term : *placement.affinity) count += 1 + term.size();
-  }
-  if (count > kMost) spec.Fail("more than " + std::to_string(kMost) + " selectors, affinity rules and tolerations");
-}
-
 }  // namespace
 
 Placement DecodePlacement(Value spec, const Labels& labels) {
   Placement placement{.node_selector = DecodeLabels(spec["nodeSelector"])};
+  RuleBudget budget(spec);
+  if (!placement.node_selector.empty()) budget.Spend(placement.node_selector.Entries().size());
   const Value affinity = spec["affinity"];
   const Value nodes = affinity["nodeAffinity"];
   if (const Value required = nodes[kRequired]) {
     placement.affinity.emplace();
-    for (const Value term : required["nodeSelectorTerms"].Items()) placement.affinity->push_back(DecodeNodeTerm(term));
+    for (const Value term : required["nodeSelectorTerms"].Items())
+      placement.affinity->push_back(DecodeNodeTerm(term, budget));
   }
   for (const Value item : nodes[kPreferred].Items()) {
     placement.preferences.push_back(
-        {static_cast<int32_t>(item["weight"].Integer()), DecodeNodeTerm(item["preference"])});
+        {static_cast<int32_t>(item["weight"].Integer()), DecodeNodeTerm(item["preference"], budget)});
   }
   for (const Value item : spec["tolerations"].Items()) placement.tolerations.push_back(DecodeToleration(item));
+  budget.Spend(placement.tolerations.size());
 
   const auto add_peers = [&](PeerRule::Kind kind, Value peers) {
     for (const Value item : peers[kRequired].Items())
-      placement.peer_rules.push_back(DecodePeerRule(kind, item, labels));
+      placement.peer_rules.push_back(DecodePeerRule(kind, item, labels, budget));
     placement.has_soft_peer_rules |= !peers[kPreferred].Items().empty();
   };
   add_peers(PeerRule::Kind::kAffinity, affinity["podAffinity"]);
@@ -86,10 +100,9 @@ Placement DecodePlacement(Value spec, const Labels& labels) {
     if (item["whenUnsatisfiable"].View() == "ScheduleAnyway") {
       placement.has_soft_peer_rules = true;
     } else {
-      placement.peer_rules.push_back(DecodePeerRule(PeerRule::Kind::kSpread, item, labels));
+      placement.peer_rules.push_back(DecodePeerRule(PeerRule::Kind::kSpread, item, labels, budget));
     }
   }
-  RefuseOversized(placement, spec);
   return placement;
 }
 

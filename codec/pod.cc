@@ -10,15 +10,14 @@
 namespace plimsoll {
 namespace {
 
-// Far more than any node offers. It keeps the sorted lists from costing quadratic time.
-constexpr size_t kMaxResourceNames = 256;
+constexpr size_t kMaxContainers = 1024;
 
 template <typename Combine>
 void MergeList(MilliList& list, Value map, Combine combine) {
   for (const auto& [name, amount] : map.Fields()) {
     int64_t& entry = MilliOf(list, name);
     entry = combine(entry, amount.Amount().milli);
-    if (list.size() > kMaxResourceNames) map.Fail(fmt::format("more than {} resource names", kMaxResourceNames));
+    RefuseTooManyResources(list.size(), map);
   }
 }
 
@@ -52,15 +51,30 @@ void AddHeld(std::vector<Container>& containers, Value statuses) {
   }
 }
 
+// The requests of all containers are summed into one sorted list.
+void RefuseTooManyResourcesInAll(const std::vector<Container>& containers, Value spec) {
+  size_t entries = 0;
+  for (const Container& each : containers) entries += each.requests.size() + each.held.size();
+  if (entries <= kMaxResourceNames) return;
+  MilliList distinct;
+  for (const Container& each : containers) {
+    for (const auto& entry : each.requests) MilliOf(distinct, entry.first);
+    for (const auto& entry : each.held) MilliOf(distinct, entry.first);
+    RefuseTooManyResources(distinct.size(), spec);
+  }
+}
+
 PodSpec DecodeSpec(Value spec, Value status) {
   PodSpec decoded;
+  const auto add = [&](Value item, Container::Role role) {
+    if (decoded.containers.size() == kMaxContainers) spec.Fail(fmt::format("more than {} containers", kMaxContainers));
+    decoded.containers.push_back(DecodeContainer(item, role));
+  };
   for (const Value item : spec["initContainers"].Items()) {
     const bool stays = item["restartPolicy"].View() == "Always";
-    decoded.containers.push_back(DecodeContainer(item, stays ? Container::Role::kSidecar : Container::Role::kInit));
+    add(item, stays ? Container::Role::kSidecar : Container::Role::kInit);
   }
-  for (const Value item : spec["containers"].Items()) {
-    decoded.containers.push_back(DecodeContainer(item, Container::Role::kApp));
-  }
+  for (const Value item : spec["containers"].Items()) add(item, Container::Role::kApp);
   Override(decoded.pod_requests, spec["resources"]["requests"]);
   Override(decoded.pod_limits, spec["resources"]["limits"]);
   Override(decoded.overhead, spec["overhead"]);
@@ -79,6 +93,7 @@ PodSpec DecodeSpec(Value spec, Value status) {
 
   AddHeld(decoded.containers, status["initContainerStatuses"]);
   AddHeld(decoded.containers, status["containerStatuses"]);
+  RefuseTooManyResourcesInAll(decoded.containers, spec);
   decoded.resize_infeasible = FindCondition(status, "PodResizePending")["reason"].View() == "Infeasible";
   return decoded;
 }

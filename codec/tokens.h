@@ -7,6 +7,9 @@
 
 namespace plimsoll {
 
+// Text that is pasted from a web page or a chat often has these for spaces.
+inline constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 // Calls visit(token, newlines before it) for each bracket, string, number and literal. The text need not be valid.
 template <typename Visit>
 void ForEachToken(std::string_view json, Visit visit) {

@@ -57,15 +57,21 @@ std::string PathTo(dom::element from, size_t target) {
   return path;
 }
 
+std::string NotAMap(Value value) {
+  const bool pasted = value.IsString() && value.View().find(kNoBreakSpace) != std::string_view::npos;
+  return pasted ? "expected a map of fields; replace its no-break spaces with spaces" : "expected a map of fields";
+}
+
 }  // namespace
 
 Value::operator bool() const { return text_ != nullptr && !Element(handle_).is_null(); }
 bool Value::IsMap() const { return text_ != nullptr && Element(handle_).is_object(); }
 bool Value::IsList() const { return text_ != nullptr && Element(handle_).is_array(); }
+bool Value::IsString() const { return text_ != nullptr && Element(handle_).is_string(); }
 
 Value Value::operator[](std::string_view key) const {
   if (!*this) return {};
-  if (!IsMap()) Fail("expected a map of fields");
+  if (!IsMap()) Fail(NotAMap(*this));
   dom::element found;
   return Element(handle_).at_key(key).get(found) == simdjson::SUCCESS ? Value(text_, Pack(found)) : Value();
 }
@@ -95,7 +101,7 @@ Value::Range<Value> Value::Items() const {
 
 Value::Range<Field> Value::Fields() const {
   if (!*this) return {};
-  if (!IsMap()) Fail("expected a map of fields");
+  if (!IsMap()) Fail(NotAMap(*this));
   const dom::object map = Element(handle_).get_object().value_unsafe();
   return {text_, Pack(map.begin()), Pack(map.end())};
 }

@@ -34,6 +34,7 @@ class Value {
   explicit operator bool() const;
   bool IsMap() const;
   bool IsList() const;
+  bool IsString() const;
 
   Value operator[](std::string_view key) const;
   Value Require(std::string_view key) const;  // Throws if it is absent.

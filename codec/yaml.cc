@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "codec/json.h"
+#include "codec/tokens.h"
 #include "model/error.h"
 #include "model/text.h"
 
@@ -21,6 +22,11 @@ namespace {
 constexpr size_t kAliasAllowance = size_t{8} << 20;
 
 std::string_view View(const yaml_char_t* text) { return text == nullptr ? "" : reinterpret_cast<const char*>(text); }
+
+std::string_view HintFor(int unexpected) {
+  if (unexpected == '\t') return "; indent with spaces, not tabs";
+  return unexpected == '`' ? "; remove the Markdown fence" : "";
+}
 
 class Converter {
  public:
@@ -63,11 +69,11 @@ class Converter {
       Fail(static_cast<int>(std::ranges::count(before, '\n')) + 1,
            fmt::format("{}; save the file as UTF-8 text", parser_.problem));
     }
-    const bool at_tab = parser_.buffer.pointer < parser_.buffer.last && *parser_.buffer.pointer == '\t';
+    const int next = parser_.buffer.pointer < parser_.buffer.last ? *parser_.buffer.pointer : 0;
     Fail(static_cast<int>(parser_.problem_mark.line) + 1,
          fmt::format("not valid YAML: {}{}{}{}", parser_.problem != nullptr ? parser_.problem : "out of memory",
                      parser_.context != nullptr ? " " : "", parser_.context != nullptr ? parser_.context : "",
-                     at_tab ? "; indent with spaces, not tabs" : ""));
+                     HintFor(next)));
   }
 
   std::string OneLineFrom(size_t start) const {
@@ -86,6 +92,13 @@ class Converter {
   }
   bool IsPlain() const { return event_.type == YAML_SCALAR_EVENT && event_.data.scalar.plain_implicit != 0; }
 
+  // These are valid YAML, but the field that was meant would be silently missing.
+  void RefuseStrayKey(std::string_view key) const {
+    if (key.starts_with("//") || key.starts_with("/*")) Fail(EventLine(), "JSON has no comments; remove it or use #");
+    if (key.find(kNoBreakSpace) != std::string_view::npos)
+      Fail(EventLine(), "a no-break space; replace it with a space");
+  }
+
   void Node(int depth, bool is_key = false) {
     if (depth >= kMaxNesting) Fail(EventLine(), fmt::format("YAML is nested deeper than {} levels", kMaxNesting));
     for (; line_ < EventLine(); ++line_) json_ += '\n';
@@ -96,6 +109,7 @@ class Converter {
     } else if (event_.type == YAML_SCALAR_EVENT) {
       anchor = View(event_.data.scalar.anchor);
       const std::string_view text = Scalar();
+      if (IsPlain() && (is_key || depth == 0)) RefuseStrayKey(text);
       if (!is_key && IsPlain() && (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL")) {
         json_ += "null";
       } else {

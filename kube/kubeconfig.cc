@@ -66,11 +66,11 @@ std::string InlineOrFile(Value entry, const std::string& key, const fs::path& fo
 
 void ReadUser(Value user, const fs::path& folder, Connection& into) {
   if (user["auth-provider"]) user["auth-provider"].Fail("not supported; use an exec plugin");
-  if (user["as"]) user["as"].Fail("impersonation is not supported");
+  if (!user["as"].View().empty()) user["as"].Fail("impersonation is not supported");
   into.certificate = InlineOrFile(user, "client-certificate", folder);
   into.key = InlineOrFile(user, "client-key", folder);
   into.token = user["token"].Text();
-  if (user["tokenFile"]) into.token_file = folder / user["tokenFile"].Text();
+  if (!user["tokenFile"].View().empty()) into.token_file = folder / user["tokenFile"].Text();
   const Value exec = user["exec"];
   if (!exec) return;
   const std::string program = exec.Require("command").Text();

@@ -74,6 +74,16 @@ bool MatchesAnyGlob(const std::vector<std::string>& patterns, const std::string&
                              [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; });
 }
 
+bool IsDnsName(std::string_view text) {
+  char last = '.';
+  for (const char each : text) {
+    const bool plain = absl::ascii_islower(each) || absl::ascii_isdigit(each);
+    if (!plain && (last == '.' || (each != '-' && (each != '.' || last == '-')))) return false;
+    last = each;
+  }
+  return last != '.' && last != '-' && text.size() <= 253;
+}
+
 void SortUnique(std::vector<std::string>& items) {
   std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());

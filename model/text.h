@@ -26,6 +26,9 @@ std::string Closest(std::string_view typed, const std::vector<std::string>& cand
 // Whether any of the shell-style patterns ("ml-*") matches the whole of `name`.
 bool MatchesAnyGlob(const std::vector<std::string>& patterns, const std::string& name);
 
+// Lower-case letters, digits and inner hyphens, in parts joined by dots: Kubernetes' "DNS subdomain".
+bool IsDnsName(std::string_view text);
+
 void SortUnique(std::vector<std::string>& items);
 
 }  // namespace plimsoll
