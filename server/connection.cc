@@ -99,7 +99,7 @@ void HttpConnection::Queue(const HttpResponse& response, bool close) {
   unsent_ += close ? "Connection: close\r\n\r\n" : "\r\n";
   if (parser_.request().method != "HEAD") unsent_ += response.body;
   parser_.Reset();
-  HoldBody(0);
+  HoldBody(unsent_.size());  // A client that does not read its replies uses up the same allowance.
   phase_ = close ? Phase::kClosing : Phase::kIdle;
   deadline_ = last_active_ + context_.options.limits.exchange;
 }
@@ -113,6 +113,7 @@ Socket::Wait HttpConnection::Flush() {
   }
   Clear(unsent_);
   sent_ = 0;
+  if (phase_ != Phase::kReceiving) HoldBody(0);
   if (phase_ == Phase::kIdle) deadline_ = last_active_ + context_.options.limits.idle;
   if (phase_ == Phase::kClosing) {
     socket_.EndWriting();
@@ -132,13 +133,6 @@ bool HttpConnection::Expire(Clock::time_point now) {
 
 HttpResponse HttpResponse::Text(int status, std::string_view message) {
   return {status, Printable(message) + "\n", "text/plain; charset=utf-8", {{"X-Content-Type-Options", "nosniff"}}};
-}
-
-std::string_view HttpRequest::Header(std::string_view lower_case_name) const {
-  for (const auto& [name, value] : headers) {
-    if (name == lower_case_name) return value;
-  }
-  return {};
 }
 
 }  // namespace plimsoll

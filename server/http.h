@@ -40,11 +40,11 @@ struct HttpResponse {
 // exception a 500.
 using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
 
-// All are enforced while reading. docs/operations.md states them.
+// All are enforced while reading. docs/limits.md states them.
 struct HttpLimits {
   size_t body = size_t{8} << 20;
   size_t header = size_t{32} << 10;
-  size_t all_bodies = size_t{32} << 20;  // Held at once, by requests larger than `small_body`.
+  size_t all_bodies = size_t{32} << 20;  // Held at once, by requests and replies larger than `small_body`.
   size_t small_body = size_t{32} << 10;
   size_t connections = 1024;          // One more closes the connection that has been quiet longest.
   std::chrono::seconds exchange{10};  // For a handshake, for a request from its first byte, and for a reply.

@@ -4,8 +4,10 @@
 #include <utility>
 //
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
 #include <optional>
@@ -27,9 +29,13 @@ class Parser final : public http::basic_parser<true> {
     body_limit(limits.body);
   }
 
+  // An HTTP/1.0 client would wait for a header that says so.
+  bool StaysOpen() const { return version_ >= 11 && keep_alive(); }
+
  private:
-  void on_request_impl(http::verb /*verb*/, string_view method, string_view target, int /*version*/,
+  void on_request_impl(http::verb /*verb*/, string_view method, string_view target, int version,
                        error_code& /*error*/) override {
+    version_ = version;
     const std::string_view whole(target.data(), target.size());
     const size_t mark = std::min(whole.find('?'), whole.size());
     request_.method.assign(method.data(), method.size());
@@ -63,6 +69,7 @@ class Parser final : public http::basic_parser<true> {
 
   HttpRequest& request_;
   const HttpLimits& limits_;
+  int version_ = 0;
 };
 
 RequestParser::Progress Refusal(const error_code& error, const HttpLimits& limits) {
@@ -75,21 +82,32 @@ RequestParser::Progress Refusal(const error_code& error, const HttpLimits& limit
   return {.refusal = 400, .why = "not valid HTTP: " + error.message()};
 }
 
+// Beast frames only "chunked", and would take the body of any other transfer coding for the next request.
+bool IsEncoded(const HttpRequest& request) {
+  return std::ranges::any_of(request.headers, [](const auto& field) {
+    return (field.first == "content-encoding" && !absl::EqualsIgnoreCase(field.second, "identity")) ||
+           (field.first == "transfer-encoding" && !absl::EqualsIgnoreCase(field.second, "chunked"));
+  });
+}
+
 }  // namespace
 
 struct RequestParser::State {
   const HttpLimits& limits;
   HttpRequest request;
   std::optional<Parser> parser;
+  size_t header_bytes = 0;  // Beast applies its own limit to each piece, not to their sum.
 };
 
 RequestParser::RequestParser(const HttpLimits& limits) : state_(new State{limits}) { Reset(); }
 RequestParser::~RequestParser() = default;
 
 HttpRequest& RequestParser::request() { return state_->request; }
-bool RequestParser::keep_alive() const { return state_->parser->keep_alive(); }
+bool RequestParser::keep_alive() const { return state_->parser->StaysOpen(); }
 
 void RequestParser::Reset() {
+  state_->header_bytes = 0;
+  state_->request.method.clear();
   state_->request.headers.clear();
   std::string().swap(state_->request.body);
   state_->parser.emplace(state_->request, state_->limits);
@@ -101,21 +119,29 @@ RequestParser::Progress RequestParser::Feed(std::string_view bytes) {
   while (!parser.is_done() && progress.consumed < bytes.size()) {
     const bool had_header = parser.is_header_done();
     const std::string_view rest = bytes.substr(progress.consumed);
+    const size_t body_before = request().body.size();
     error_code error;
-    progress.consumed += parser.put(boost::asio::const_buffer(rest.data(), rest.size()), error);
-    if (error == http::error::need_more) {
-      if (bytes.size() - progress.consumed <= state_->limits.header) break;
-      error = http::error::header_limit;  // An endless chunk header or trailer.
-    }
+    const size_t taken = parser.put(boost::asio::const_buffer(rest.data(), rest.size()), error);
+    progress.consumed += taken;
+    // The header's limit also bounds each chunk's own header, and the trailer.
+    const size_t framing = had_header ? taken - (request().body.size() - body_before) : state_->header_bytes += taken;
+    const size_t waiting = error == http::error::need_more ? rest.size() - taken : 0;
+    if (framing + waiting > state_->limits.header) error = http::error::header_limit;
+    if (error == http::error::need_more) break;
     if (error) return Refusal(error, state_->limits);
     if (had_header || !parser.is_header_done()) continue;
-    const std::string_view encoding = request().Header("content-encoding");
-    if (!encoding.empty() && encoding != "identity")
-      return {.refusal = 415, .why = "compressed bodies are not accepted"};
+    if (IsEncoded(request())) return {.refusal = 415, .why = "compressed bodies are not accepted"};
     progress.wants_continue = !request().Header("expect").empty();
   }
   progress.done = parser.is_done();
   return progress;
+}
+
+std::string_view HttpRequest::Header(std::string_view lower_case_name) const {
+  for (const auto& [name, value] : headers) {
+    if (name == lower_case_name) return value;
+  }
+  return {};
 }
 
 std::string_view ReasonPhrase(int status) {
