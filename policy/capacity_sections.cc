@@ -2,28 +2,30 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <limits>
+#include <set>
 
 #include "codec/fields.h"
 #include "model/text.h"
+#include "policy/egress.h"
 #include "policy/scalars.h"
 
 namespace plimsoll {
 namespace {
 
 std::vector<Taint> ParseTaints(Value list) {
-  for (const Value item : list.Items()) item.AllowOnly({"key", "value", "effect"});
+  for (const Value item : list.Items()) {
+    item.AllowOnly({"key", "value", "effect"});
+    CheckLabelKey(item.Require("key").View(), item["key"]);
+    CheckLabelValue(item["value"]);
+  }
   return DecodeTaints(list);
 }
 
-template <typename Entry>
-std::string UniqueName(Value item, const std::vector<Entry>& earlier) {
+std::string UniqueName(Value item, std::set<std::string>& earlier) {
   const Value name = item.Require("name");
   if (name.View().empty()) name.Fail("must not be empty");
-  if (std::ranges::find(earlier, name.View(), &Entry::name) != earlier.end()) {
-    name.Fail(Quoted(name.View()) + " is listed twice");
-  }
+  if (!earlier.insert(name.Text()).second) name.Fail(Quoted(name.View()) + " is listed twice");
   return name.Text();
 }
 
@@ -64,14 +66,16 @@ Thresholds ParseThresholds(Value section, Thresholds inherited) {
 
 std::vector<Tier> ParseTiers(Value list, const Thresholds& inherited) {
   std::vector<Tier> tiers;
+  std::set<std::string> names;
   for (const Value item : list.Items()) {
     item.AllowOnly({"name", "nodeSelector", "taints", "namespaces", "defaultFor", "thresholds", "egress"});
-    Tier tier{.name = UniqueName(item, tiers),
-              .node_selector = DecodeLabels(item["nodeSelector"]),
+    Tier tier{.name = UniqueName(item, names),
+              .node_selector = ReadLabels(item["nodeSelector"]),
               .taints = ParseTaints(item["taints"]),
               .namespaces = ReadNames(item["namespaces"]),
               .default_for = ReadNames(item["defaultFor"]),
-              .egress = ReadNames(item["egress"])};
+              .egress = ParseEgress(item["egress"])};
+    CheckLabelValue(item["name"]);
     if (item["thresholds"]) tier.thresholds = ParseThresholds(item["thresholds"], inherited);
     if (tiers.size() == Policy::kMaxTiers) item.Fail(fmt::format("more than {} tiers", Policy::kMaxTiers));
     tiers.push_back(std::move(tier));
@@ -81,15 +85,17 @@ std::vector<Tier> ParseTiers(Value list, const Thresholds& inherited) {
 
 std::vector<PoolPolicy> ParsePools(Value list, const Thresholds& inherited) {
   std::vector<PoolPolicy> pools;
+  std::set<std::string> names;
   for (const Value item : list.Items()) {
     item.AllowOnly({"name", "labels", "taints", "instanceType", "allocatable", "maxNodes", "expectedNodes", "price",
                     "thresholds", "reserve", "maxPerPod"});
-    PoolPolicy pool{.name = UniqueName(item, pools),
-                    .labels = DecodeLabels(item["labels"]),
+    PoolPolicy pool{.name = UniqueName(item, names),
+                    .labels = ReadLabels(item["labels"]),
                     .taints = ParseTaints(item["taints"]),
                     .instance_type = item["instanceType"].Text(),
                     .allocatable = DecodeResources(item["allocatable"]),
                     .most_per_pod = DecodeResources(item["maxPerPod"])};
+    CheckMemoryUnit(item["allocatable"][kMemory]);
     if (item["maxNodes"]) ReadCount(item["maxNodes"], pool.max_nodes.emplace());
     if (item["expectedNodes"]) ReadCount(item["expectedNodes"], pool.expected_nodes.emplace());
     ReadNumber(item["price"], 0, 1e6, pool.price);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "codec/documents.h"
-#include "codec/fields.h"
 #include "model/error.h"
 #include "model/text.h"
 #include "policy/capacity_sections.h"
@@ -45,10 +44,11 @@ NamespacePolicy ParseNamespace(Value item, const RuleIds& known) {
 Exemption ParseExemption(Value item, const RuleIds& known) {
   item.AllowOnly({"namespace", "labels", "user", "rules", "expires", "reason"});
   Exemption exemption{.namespaces = ReadNames(item["namespace"]),
-                      .labels = DecodeLabels(item["labels"]),
-                      .users = ReadNames(item["user"]),
-                      .rules = ReadNames(item["rules"]),
-                      .expires = item["expires"].Time()};
+                      .labels = ReadLabels(item["labels"]),
+                      .rules = ReadNames(item["rules"])};
+  for (const Value user : OneOrMany(item["user"])) exemption.users.push_back(user.Text());  // May hold any character.
+  if (!item["expires"].View().empty())
+    exemption.expires = std::max<UnixSeconds>(item["expires"].Time(), 1);  // Zero is never.
   for (const std::string& id : exemption.rules) CheckRuleId(id, item["rules"], known);
   if (exemption.namespaces.empty() && exemption.labels.empty() && exemption.users.empty()) {
     item.Fail("this would exempt every pod; give a namespace, labels or a user");
@@ -58,6 +58,7 @@ Exemption ParseExemption(Value item, const RuleIds& known) {
 
 Policy::Sidecars ParseSidecars(Value section) {
   section.AllowOnly({"cpu", "memory", "containers", "namespaces"});
+  CheckMemoryUnit(section["memory"]);
   return {.allowance = {.cpu = section["cpu"].Amount().milli, .memory = section["memory"].Amount().whole},
           .containers = ReadNames(section["containers"]),
           .namespaces = ReadNames(section["namespaces"])};
@@ -66,6 +67,9 @@ Policy::Sidecars ParseSidecars(Value section) {
 Scheduling ParseScheduling(Value section) {
   section.AllowOnly({"schedulerName", "weights", "shortlistAbove", "usageFreshSeconds", "blockSeconds"});
   Scheduling scheduling{.scheduler_name = section["schedulerName"].Text()};
+  if (!scheduling.scheduler_name.empty() && !IsDnsName(scheduling.scheduler_name)) {
+    section["schedulerName"].Fail(Quoted(scheduling.scheduler_name) + " is not a valid scheduler name");
+  }
   const Value weights = section["weights"];
   weights.AllowOnly({"fragmentation", "wholeNodes", "scarcity", "packing"});
   ReadNumber(weights["fragmentation"], 0, 100, scheduling.weights.fragmentation);

@@ -29,6 +29,14 @@ struct Thresholds {
   double critical = 90;
 };
 
+// Where a tier's pods may connect.
+struct Egress {
+  std::vector<std::string> cidrs;    // Canonical; a bare address has become a /32 or a /128.
+  std::vector<std::string> domains;  // In lower case; one may start with "*.".
+
+  bool empty() const { return cidrs.empty() && domains.empty(); }
+};
+
 struct Tier {
   std::string name;
   Labels node_selector;
@@ -36,7 +44,7 @@ struct Tier {
   std::vector<std::string> namespaces;   // Globs; empty lets every namespace in.
   std::vector<std::string> default_for;  // Globs: namespaces whose pods get this tier unless they name one.
   std::optional<Thresholds> thresholds;
-  std::vector<std::string> egress;
+  Egress egress;
 
   bool Admits(const std::string& ns) const;
 
