@@ -12,6 +12,7 @@
 
 #include "codec/documents.h"
 #include "codec/object.h"
+#include "kube/dump.h"
 #include "model/error.h"
 #include "model/text.h"
 
@@ -69,7 +70,11 @@ void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor&
     const bool is_folder = fs::is_directory(path, unreadable);
     for (const std::string& file : is_folder ? ManifestsUnder(path) : std::vector{path}) {
       const std::string name = DisplayName(file);
-      ForEachDocument(ReadFile(file), name, [&](Value document) {
+      const std::string text = ReadFile(file);
+      if (!is_folder && text.find_first_not_of(" \t\r\n") == std::string::npos) {
+        throw InputError(name + ":1: it is empty; did the command that wrote it fail?");
+      }
+      ForEachDocument(text, name, [&](Value document) {
         if (is_folder && !IsManifest(document)) return;
         ForEachObject(document, [&](Kind kind, Value object) { visit(kind, object, name); });
       });
@@ -78,6 +83,10 @@ void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor&
 }
 
 void PutFromFile(Store& store, Kind kind, Value object) {
+  if (IsReadRecord(kind, object)) {
+    for (const auto& [read, source] : DecodeReadRecord(object)) store.SetSource(read, source);
+    return;
+  }
   std::optional<Object> decoded = DecodeObject(kind, object);
   if (!decoded) return;
   if (!object["metadata"]["name"]) object.Fail("metadata.name is missing");

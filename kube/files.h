@@ -19,10 +19,12 @@ std::string DisplayName(const std::string& path);
 using ObjectVisitor = std::function<void(Kind kind, Value object, const std::string& file)>;
 
 // Visits the objects in each path. A folder stands for the .yaml, .yml and .json files under it, in order of name;
-// there, hidden entries and documents that are not Kubernetes objects are skipped.
+// there, hidden entries and documents that are not Kubernetes objects are skipped. A blank file that is named
+// outright is an error: it is what a failed export leaves.
 void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor& visit);
 
-// Adds an object that was read from a file, where a missing namespace means "default".
+// Adds an object that was read from a file, where a missing namespace means "default". A dump's record of what
+// could not be read (kube/dump.h) is passed on to the store.
 void PutFromFile(Store& store, Kind kind, Value object);
 
 }  // namespace plimsoll
