@@ -10,8 +10,10 @@ namespace plimsoll {
 
 namespace {
 
-// Of the taints on a node, and of the requirements in one list.
+// Of the taints on a node, and of the requirements or labels in one selector.
 constexpr size_t kMaxListed = 1024;
+// In one list of requirements: enough to name every node of the largest cluster.
+constexpr size_t kMaxValues = 10'000;
 
 }  // namespace
 
@@ -29,6 +31,12 @@ Labels DecodeLabels(Value map) {
   entries.reserve(16);
   for (const auto& [key, value] : map.Fields()) entries.emplace_back(key, value.View());
   return Labels(std::move(entries));
+}
+
+Labels DecodeSelectingLabels(Value map) {
+  Labels labels = DecodeLabels(map);
+  if (labels.Entries().size() > kMaxListed) map.Fail(fmt::format("more than {} labels", kMaxListed));
+  return labels;
 }
 
 Limits DecodeLimits(Value map) {
@@ -50,19 +58,22 @@ Resources DecodeResources(Value map) {
 
 Requirements DecodeRequirements(Value list) {
   Requirements requirements;
+  size_t values = 0;
   for (const Value item : list.Items()) {
     const Value name = item.Require("operator");
     const std::optional<Operator> op = ParseOperator(name.View());
     if (!op) name.Fail(Quoted(name.View()) + " is not an operator; use In, NotIn, Exists, DoesNotExist, Gt or Lt");
     requirements.push_back({item.Require("key").Text(), *op, item["values"].Texts()});
     if (requirements.size() > kMaxListed) list.Fail(fmt::format("more than {} requirements", kMaxListed));
+    values += requirements.back().values.size();
+    if (values > kMaxValues) list.Fail(fmt::format("more than {} values", kMaxValues));
   }
   return requirements;
 }
 
 std::optional<Requirements> DecodeLabelSelector(Value selector) {
   if (!selector) return std::nullopt;
-  Requirements requirements = RequireAll(DecodeLabels(selector["matchLabels"]));
+  Requirements requirements = RequireAll(DecodeSelectingLabels(selector["matchLabels"]));
   for (Requirement& each : DecodeRequirements(selector["matchExpressions"])) requirements.push_back(std::move(each));
   return requirements;
 }

@@ -21,6 +21,7 @@ void RefuseTooManyResources(size_t names, Value where);
 
 int64_t DecodeAmount(std::string_view resource, Value quantity);  // In the units of Resources.
 Labels DecodeLabels(Value map);
+Labels DecodeSelectingLabels(Value map);  // Labels that become a Selector, and so are limited in number.
 Limits DecodeLimits(Value map);
 Resources DecodeResources(Value map);
 Requirements DecodeRequirements(Value list);

@@ -79,7 +79,7 @@ NodePool DecodeNodePool(Value object) {
   NodePool pool{
       .name = NameOf(object),
       .nodes = {.requirements = DecodeRequirements(nodes["requirements"]),
-                .labels = DecodeLabels(spec["template"]["metadata"]["labels"]),
+                .labels = DecodeSelectingLabels(spec["template"]["metadata"]["labels"]),
                 .taints = DecodeTaints(nodes["taints"]),
                 .startup_taints = DecodeTaints(nodes["startupTaints"]),
                 .class_kind = nodes["nodeClassRef"]["kind"].Text(),

@@ -74,7 +74,7 @@ Labels ReadLabels(Value map) {
     CheckLabelKey(key, value);
     CheckLabelValue(value);
   }
-  return DecodeLabels(map);
+  return DecodeSelectingLabels(map);
 }
 
 void CheckMemoryUnit(Value amount) {

@@ -93,6 +93,10 @@ TEST(Decoding, RefusesWhatWouldCostQuadraticTime) {
   EXPECT_THAT(
       ErrorInSpec("topologySpreadConstraints: [{labelSelector: {}, matchLabelKeys: [" + Many(1025, "k#") + "]}]"),
       HasSubstr("more than 1024 selectors"));
+  EXPECT_THAT(ErrorFrom([] { ClusterFrom(NodePoolYaml("a", OfTypes(Many(10'001, "t#")))); }),
+              HasSubstr("more than 10000 values"));
+  EXPECT_THAT(ErrorFrom([] { ClusterFrom(NodePoolYaml("a", "", "", Many(1025, "k#: v"))); }),
+              HasSubstr("more than 1024 labels"));
   EXPECT_THAT(ErrorFrom([] { ClusterFrom(NodeYaml("a", Many(257, "a/r#: 1"))); }), HasSubstr("more than 256 resource"));
   EXPECT_THAT(
       ErrorFrom([] {
