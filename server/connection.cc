@@ -27,7 +27,7 @@ HttpConnection::HttpConnection(HttpContext& context, int descriptor)
       parser_(context.options.limits),
       deadline_(last_active_ + context.options.limits.exchange) {}
 
-HttpConnection::~HttpConnection() { HoldBody(0); }
+HttpConnection::~HttpConnection() { Hold(0); }
 
 Socket::Wait HttpConnection::Advance(std::span<char> scratch) {
   last_active_ = Clock::now();
@@ -55,13 +55,14 @@ void HttpConnection::Consume(std::string_view bytes) {
   if (!unparsed_.empty()) bytes = unparsed_.append(bytes);
   const RequestParser::Progress progress = parser_.Feed(bytes);
   if (progress.refusal != 0) return Refuse(progress.refusal, progress.why);
-  unparsed_ = std::string(bytes.substr(progress.consumed));
-  if (!HoldBody(parser_.request().body.size())) return Refuse(503, "too many large requests at once");
+  std::string(bytes.substr(progress.consumed)).swap(unparsed_);  // Assigning would keep the old buffer.
+  if (!Hold(parser_.held_bytes() + (progress.done ? 0 : unparsed_.size())))
+    return Refuse(503, "too many large requests at once");
   if (progress.done) return Answer();
   if (progress.wants_continue) unsent_ += "HTTP/1.1 100 Continue\r\n\r\n";
 }
 
-bool HttpConnection::HoldBody(size_t bytes) {
+bool HttpConnection::Hold(size_t bytes) {
   const HttpLimits& limits = context_.options.limits;
   if (bytes <= limits.small_body) bytes = 0;
   if (bytes == held_bytes_) return true;
@@ -99,7 +100,7 @@ void HttpConnection::Queue(const HttpResponse& response, bool close) {
   unsent_ += close ? "Connection: close\r\n\r\n" : "\r\n";
   if (parser_.request().method != "HEAD") unsent_ += response.body;
   parser_.Reset();
-  HoldBody(unsent_.size());  // A client that does not read its replies uses up the same allowance.
+  Hold(unsent_.size());  // A client that does not read its replies uses up the same allowance.
   phase_ = close ? Phase::kClosing : Phase::kIdle;
   deadline_ = last_active_ + context_.options.limits.exchange;
 }
@@ -113,7 +114,7 @@ Socket::Wait HttpConnection::Flush() {
   }
   Clear(unsent_);
   sent_ = 0;
-  if (phase_ != Phase::kReceiving) HoldBody(0);
+  if (phase_ != Phase::kReceiving) Hold(0);
   if (phase_ == Phase::kIdle) deadline_ = last_active_ + context_.options.limits.idle;
   if (phase_ == Phase::kClosing) {
     socket_.EndWriting();

@@ -46,7 +46,7 @@ class HttpConnection {
   void Answer();
   void Refuse(int status, std::string_view why);
   void Queue(const HttpResponse& response, bool close);
-  bool HoldBody(size_t bytes);
+  bool Hold(size_t bytes);  // Sets its share of HttpLimits::all_bodies; false if that is now exceeded.
   Socket::Wait Flush();
 
   HttpContext& context_;

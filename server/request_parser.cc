@@ -103,6 +103,7 @@ RequestParser::RequestParser(const HttpLimits& limits) : state_(new State{limits
 RequestParser::~RequestParser() = default;
 
 HttpRequest& RequestParser::request() { return state_->request; }
+size_t RequestParser::held_bytes() const { return state_->header_bytes + state_->request.body.size(); }
 bool RequestParser::keep_alive() const { return state_->parser->StaysOpen(); }
 
 void RequestParser::Reset() {

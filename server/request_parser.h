@@ -26,6 +26,7 @@ class RequestParser {
   Progress Feed(std::string_view bytes);
 
   HttpRequest& request();
+  size_t held_bytes() const;  // Of the header and the body so far.
   bool keep_alive() const;
   void Reset();  // For the next request.
 

@@ -133,7 +133,8 @@ TEST(HttpLimits, LargeBodiesAndUnreadRepliesShareOneAllowanceThatSmallOnesIgnore
   const HttpServer server = Serve({.all_bodies = 1500, .small_body = 200, .exchange = 60s});
   const std::string large(1000, 'x');
   const auto is_refused = [&] { return Ask(server, large).starts_with("HTTP/1.1 503"); };
-  for (const std::string& stalled : {Header(1001) + large, std::string("GET /large HTTP/1.1\r\n\r\n")}) {
+  for (const std::string& stalled :
+       {Header(1001) + large, "GET /" + large, std::string("GET /large HTTP/1.1\r\n\r\n")}) {
     {
       const RawClient holder(server, stalled);
       EXPECT_THAT(Ask(server, "small"), EndsWith("<small>"));
