@@ -1,0 +1,227 @@
+#include "webhook/explanation.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analyzers/alike_pods.h"
+#include "analyzers/headroom.h"
+#include "analyzers/survey.h"
+#include "cluster/pool_load.h"
+#include "model/text.h"
+
+namespace plimsoll {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const Pod* FindOnNode(const NodeState& state, std::string_view ns, std::string_view name) {
+  const auto pod = std::ranges::find_if(state.pods, [&](const auto& each) { return each->name == name && each->ns == ns; });
+  return pod == state.pods.end() ? nullptr : pod->get();
+}
+
+// The cluster with this pool alone. That other pools may be hidden says nothing about this one.
+Snapshot Isolate(Snapshot snapshot, const SurveyedPool& pool) {
+  snapshot.inventory =
+      std::make_shared<const Inventory>(pool.groups, Inventory::Doubts{.blind = snapshot.inventory->doubts().blind});
+  return snapshot;
+}
+
+std::string Needs(const Demand& demand, std::string_view resource) {
+  const int64_t need = demand.requests.Get(resource);
+  const int64_t sidecars = demand.sidecars.Get(resource);
+  const auto amount = [&](int64_t value) { return FormatAmount(resource, value, Round::kUp); };
+  if (sidecars == 0 || sidecars == need) return fmt::format("{} {}", resource, amount(need));
+  return fmt::format("{} {} + {} sidecars = {}", resource, amount(need - sidecars), amount(sidecars), amount(need));
+}
+
+std::vector<std::string> Misses(const Demand& demand, const Shape& shape) {
+  const Mismatch mismatch = Compare(demand, shape);
+  std::vector<std::string> reasons;
+  for (const Shortfall& each : mismatch.shortfalls) {
+    if (each.offered == 0 && IsAcceleratorResource(each.resource)) return {"has no " + each.resource};
+    reasons.push_back(fmt::format("{} > {}", Needs(demand, each.resource), FormatAmount(each.resource, each.offered)));
+  }
+  const std::string& model = shape.machine->accelerator.type.model;
+  if (mismatch.accelerator)
+    reasons.push_back(fmt::format("has {}, not {}", model.empty() ? "no named type" : model, demand.accelerator.model));
+  if (demand.terms.empty()) reasons.emplace_back("an empty node affinity matches no node");
+  for (const std::string& key : UnmetKeys(demand, shape)) {
+    const std::string value = LabelValueOn(shape, key);
+    if (key == label::kNodeName || key == label::kHostname) {
+      reasons.emplace_back("is not the node named");
+    } else {
+      reasons.push_back(value.empty() ? "has no suitable label " + key : fmt::format("has {}={}", key, value));
+    }
+  }
+  for (const Taint& taint : mismatch.untolerated) reasons.push_back("is tainted " + Describe(taint));
+  return reasons;
+}
+
+// Where the demand would go: a live node with room, else the cheapest launch, else any shape that holds it.
+const Shape* Arithmetic(const Snapshot& alone, const Demand& demand, const Fit& fit, UnixSeconds now,
+                        std::vector<std::string>& reasons) {
+  const Shape* shape = fit.shape;
+  if (fit.verdict == Verdict::kNow) {
+    reasons.push_back(fmt::format("node {} has room", shape->machine->name));
+  } else {
+    const Wait wait = WaitOf(alone, demand, now);
+    if (wait.launch != nullptr) shape = wait.launch;
+    reasons.push_back(wait.launch != nullptr ? "needs a new node" : wait.reason);
+  }
+  demand.requests.ForEach([&](std::string_view resource, int64_t /*need*/) {
+    if (resource == kPods) return;
+    const bool live = fit.verdict == Verdict::kNow;
+    const int64_t room =
+        live ? alone.nodes.Find(shape->machine->name)->Free().Get(resource) : Offered(*shape, resource, demand.standing);
+    reasons.push_back(fmt::format("{} of {}{}", Needs(demand, resource), FormatAmount(resource, room), live ? " free" : ""));
+  });
+  return shape;
+}
+
+void Price(const Demand& demand, const Shape& shape, PoolExplanation& row) {
+  double share = 0;
+  demand.requests.ForEach([&](std::string_view resource, int64_t need) {
+    const int64_t offered = Offered(shape, resource, demand.standing);
+    if (IsLoadResource(resource) && offered > 0)
+      share = std::max(share, static_cast<double>(need) / static_cast<double>(offered));
+  });
+  row.node_price = shape.price;
+  row.hourly_cost = shape.price * std::min(share, 1.0);
+}
+
+PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, const Workload& workload,
+                            const Demand& demand, const Caller& caller, bool worth_a_fix) {
+  const Snapshot alone = Isolate(snapshot, pool);
+  const Fit fit = Judge(alone, demand);
+  PoolExplanation row{.pool = pool.name, .verdict = fit.verdict};
+  const Shape* shape = fit.Fits() ? Arithmetic(alone, demand, fit, caller.now, row.reasons)
+                                  : NearestInPool(*alone.inventory, demand);
+  if (fit.verdict == Verdict::kUnknown) row.reasons.push_back(fit.doubt);
+  if (shape == nullptr) {
+    if (row.reasons.empty()) row.reasons.emplace_back("matches no instance type");
+    return row;
+  }
+  row.instance_type = TypeOrName(*shape);
+  if (fit.verdict == Verdict::kNever) row.reasons = Misses(demand, *shape);
+  if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload.pod, caller))
+    row.reasons.push_back(fmt::format("tier {} is closed to namespace {}", Quoted(tier->name), Quoted(workload.pod.ns)));
+  if (fit.verdict == Verdict::kUnknown || (!fit.Fits() && !worth_a_fix)) return row;
+
+  const std::optional<Remedy> remedy = FindRemedy(snapshot, *alone.inventory, workload, caller);
+  if (!remedy) return row;
+  row.fix = remedy->edits;
+  row.usable = row.fix.empty();
+  std::vector<std::string> unused;
+  Price(remedy->demand, *Arithmetic(alone, remedy->demand, Judge(alone, remedy->demand), caller.now, unused), row);
+  return row;
+}
+
+Json ToJson(const Resources& resources) {
+  Json json = Json::object();
+  resources.ForEach([&](std::string_view resource, int64_t amount) {
+    if (resource != kPods) json[std::string(resource)] = resource == kCpu ? Json(static_cast<double>(amount) / 1000) : Json(amount);
+  });
+  return json;
+}
+
+Json ToJson(const PodEdit& edit) {
+  Json json = {{"op", Name(edit.op)}};
+  const bool is_toleration = edit.op == PodEdit::Op::kAddToleration || edit.op == PodEdit::Op::kRemoveToleration;
+  const Toleration& toleration = edit.toleration;
+  json["key"] = is_toleration ? toleration.key : edit.key;
+  json["value"] = is_toleration ? toleration.value : edit.value;
+  if (is_toleration) {
+    json["operator"] = toleration.op == Operator::kIn ? "Equal" : Name(toleration.op);
+    json["effect"] = toleration.effect == Effect::kAny ? "" : Name(toleration.effect);
+  }
+  if (edit.op == PodEdit::Op::kSetRequest) json["container"] = edit.container;
+  return json;
+}
+
+Json ToJson(const PoolExplanation& row) {
+  Json edits = Json::array();
+  for (const PodEdit& edit : row.fix) edits.push_back(ToJson(edit));
+  const auto price = [&](double value) { return row.node_price > 0 ? Json(Tidy(value)) : Json(); };
+  return {{"pool", row.pool},
+          {"verdict", Name(row.verdict)},
+          {"usable", row.usable},
+          {"instanceType", row.instance_type},
+          {"reasons", row.reasons},
+          {"fix", DescribeFix(row.fix)},
+          {"edits", std::move(edits)},
+          {"nodePrice", price(row.node_price)},
+          {"hourlyCost", price(row.hourly_cost)}};
+}
+
+}  // namespace
+
+Explanation ExplainWorkload(const Snapshot& snapshot, Workload workload, const Caller& caller) {
+  Explanation explanation{workload.kind, workload.pod.ns, workload.pod.name, workload.replicas};
+  const NodeState* state = workload.IsTemplate() ? nullptr : snapshot.nodes.Find(workload.pod.node);
+  if (state != nullptr && FindOnNode(*state, workload.pod.ns, workload.pod.name) != nullptr) {
+    explanation.running_on = workload.pod.node;
+    workload.pod = Unbound(workload.pod);
+  }
+  const Admission admission = Admit(snapshot, workload, caller);
+  const Demand demand = AdmittedDemand(snapshot, workload, admission);
+  explanation.decision = admission.decision;
+  explanation.requests = demand.requests;
+  explanation.sidecars = demand.sidecars;
+  // A pod that takes no accelerator is not advised onto one, unless that is where its own selectors lead.
+  const Shape* nearest = snapshot.inventory->FindNearest(demand);
+  const bool aims_at_accelerators = demand.WantsDevices() || workload.IsDaemon() ||
+                                    (nearest != nullptr && nearest->machine->accelerator.Present());
+  for (const SurveyedPool& pool : SurveyPools(snapshot)) {
+    explanation.pools.push_back(
+        ExplainPool(snapshot, pool, workload, demand, caller, aims_at_accelerators || !pool.IsForAccelerators()));
+  }
+  std::ranges::stable_sort(explanation.pools, {}, [](const PoolExplanation& row) {
+    return std::tuple(!row.usable, row.fix.empty(), row.fix.size(), row.verdict, row.node_price == 0, row.hourly_cost);
+  });
+  return explanation;
+}
+
+std::optional<Workload> FindWorkload(const Snapshot& snapshot, Kind kind, std::string_view ns, std::string_view name) {
+  if (kind != Kind::kPod) {
+    const Workload* found = (kind == Kind::kDaemonSet ? snapshot.daemon_sets : snapshot.workloads).Find(StoreKey(kind, ns, name));
+    return found != nullptr ? std::optional(*found) : std::nullopt;
+  }
+  const Pod* pod = snapshot.pending.Find(ns, name);
+  snapshot.nodes.ForEach([&](const NodeState& state) {
+    if (pod == nullptr) pod = FindOnNode(state, ns, name);
+  });
+  return pod != nullptr ? std::optional(Workload{"Pod", *pod}) : std::nullopt;
+}
+
+std::string DescribeFix(const std::vector<PodEdit>& fix) {
+  std::string text;
+  for (const PodEdit& edit : fix) text += (text.empty() ? "" : "; ") + Describe(edit);
+  if (text.empty()) return text;
+  text[0] = absl::ascii_toupper(text[0]);
+  return text + ".";
+}
+
+Json ToJson(const Explanation& explanation) {
+  Json findings = Json::array();
+  for (const Finding& each : explanation.decision.findings) {
+    findings.push_back({{"rule", each.rule}, {"action", Name(each.action)}, {"message", each.message}, {"fix", each.fix}});
+  }
+  Json pools = Json::array();
+  for (const PoolExplanation& row : explanation.pools) pools.push_back(ToJson(row));
+  return {{"kind", explanation.kind},
+          {"namespace", explanation.ns},
+          {"name", explanation.name},
+          {"replicas", explanation.replicas},
+          {"runningOn", explanation.running_on},
+          {"verdict", Name(explanation.decision.verdict)},
+          {"allowed", explanation.decision.Allowed()},
+          {"requests", ToJson(explanation.requests)},
+          {"sidecars", ToJson(explanation.sidecars)},
+          {"findings", std::move(findings)},
+          {"pools", std::move(pools)}};
+}
+
+}  // namespace plimsoll

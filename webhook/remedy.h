@@ -1,0 +1,62 @@
+// The smallest edit that gets a workload into one pool.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "webhook/admission.h"
+
+namespace plimsoll {
+
+struct PodEdit {
+  enum class Op : uint8_t {
+    kSetLabel,
+    kRemoveLabel,
+    kSetSelector,
+    kRemoveSelector,
+    kRemoveAffinity,  // Its requirements on `key`; with no key, or if that empties a term, all of the required affinity.
+    kRemoveNodeName,
+    kAddToleration,
+    kRemoveToleration,
+    kSetRequest,  // Of the resource `key`, in `container` or, with none, at pod level.
+  };
+
+  Op op = Op::kSetLabel;
+  std::string key;
+  std::string value;
+  std::string container;
+  Toleration toleration;
+};
+
+std::string_view Name(PodEdit::Op op);      // "set-label"
+std::string Describe(const PodEdit& edit);  // "set the label plimsoll.dev/tier: gpu"
+Pod Apply(const PodEdit& edit, Pod pod);
+
+// The demand of an admitted workload, with the accelerator type standing for the affinity that /mutate adds for it.
+Demand AdmittedDemand(const Snapshot& snapshot, const Workload& written, const Admission& admission);
+
+struct Remedy {
+  std::vector<PodEdit> edits;  // Empty if the workload is fine as it is.
+  Demand demand;               // Once they are made.
+};
+
+// Every remedy is tried before it is returned: with its edits, admission allows the workload and it fits one of `pool`'s
+// shapes. There is none if the pool lacks the devices that it asks for, or is closed to its namespace.
+std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool, Workload workload,
+                                 const Caller& caller);
+
+// The shape that misses by least, keeping as many of the demand's labels as can be kept; null for an empty pool.
+const Shape* NearestInPool(const Inventory& pool, const Demand& demand);
+
+// The constraints that a shape fails, in the term that it comes nearest to meeting.
+std::vector<std::string> UnmetKeys(const Demand& demand, const Shape& shape);
+
+// The value that nodes of the shape have or can be given; empty if there is none to name.
+std::string LabelValueOn(const Shape& shape, std::string_view key);
+
+// A tier that holds the shape and that the pod may not use; null if there is none.
+const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Pod& pod, const Caller& caller);
+
+}  // namespace plimsoll
