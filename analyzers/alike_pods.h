@@ -13,7 +13,8 @@
 namespace plimsoll {
 
 // Remembers one result for all the pods that admission cannot tell apart once they are off their nodes. Of a pod's
-// labels, only those that admission reads count: a StatefulSet's pods all differ in the others. The pods must outlive it.
+// labels, only those that admission reads count: a StatefulSet's pods all differ in the others. The pods must outlive
+// it.
 template <typename Result>
 class AlikePods {
  public:
@@ -26,9 +27,9 @@ class AlikePods {
     for (const Exemption& each : policy_.exemptions) {
       if (!each.labels.empty()) exempt.push_back(pod.labels.Contains(each.labels));
     }
-    const auto [entry, is_new] = results_.try_emplace(Key(pod.spec.get(), pod.placement.get(), pod.ns,
-                                                          pod.labels.Find(label::kTier), AcceleratorTypeLabel(pod),
-                                                          std::move(exempt)));
+    const auto [entry, is_new] =
+        results_.try_emplace(Key(pod.spec.get(), pod.placement.get(), pod.ns, pod.labels.Find(label::kTier),
+                                 AcceleratorTypeLabel(pod), std::move(exempt)));
     if (is_new) entry->second = work();
     return entry->second;
   }

@@ -33,10 +33,12 @@ void AnalyzeCoverage(const Survey& survey, const Observer& report) {
   bool complete = true;
   for (const KindInfo& info : AllKinds()) {
     const Source source = survey.snapshot.SourceOf(info.kind);
-    Observation seen{.subject = fmt::format("Kind/{}", info.name), .values = {{"state", std::string(Name(source))}}};
+    Observation seen{.subject = fmt::format("Kind/{}", info.name)};
+    seen.Set("state", std::string(Name(source)));
     if (IsUnreadable(survey.snapshot, info.kind) && !Consequence(info).empty()) {
       complete = false;
-      seen.Note(Severity::kWarning, fmt::format("Cannot read {} ({}): {}.", info.plural, Name(source), Consequence(info)),
+      seen.Note(Severity::kWarning,
+                fmt::format("Cannot read {} ({}): {}.", info.plural, Name(source), Consequence(info)),
                 source == Source::kForbidden
                     ? fmt::format("Grant list on {}{}{}.", info.plural, info.group.empty() ? "" : ".", info.group)
                     : "");

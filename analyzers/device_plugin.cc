@@ -97,8 +97,8 @@ void AnalyzeDevicePlugin(const Survey& survey, const Observer& report) {
     // The groups differ in their taints, and the worst of them speaks for the pool.
     Observation worst;
     for (const auto& group : pool.groups) {
-      const auto shape = std::ranges::find_if(group->shapes(),
-                                              [](const Shape& each) { return each.machine->accelerator.Present(); });
+      const auto shape =
+          std::ranges::find_if(group->shapes(), [](const Shape& each) { return each.machine->accelerator.Present(); });
       if (shape == group->shapes().end()) continue;
       // A node that has its devices needs no advice, even if it has since been tainted.
       if (!worst.message.empty() && group->pool().IsLive() && shape->machine->accelerator.count > 0) continue;

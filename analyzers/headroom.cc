@@ -32,7 +32,9 @@ std::string WhyNoLaunch(const Snapshot& snapshot, const Shape& shape, UnixSecond
 }
 
 bool IsCheaper(const Shape& a, const Shape& b) {
-  const auto rank = [](const Shape& shape) { return std::tuple(shape.price == 0, shape.price, shape.allocatable.memory); };
+  const auto rank = [](const Shape& shape) {
+    return std::tuple(shape.price == 0, shape.price, shape.allocatable.memory);
+  };
   return rank(a) < rank(b);
 }
 

@@ -1,45 +1,86 @@
 #include "analyzers/impact.h"
 
+#include <array>
 #include <map>
 #include <tuple>
 
+#include "analyzers/alike_pods.h"
 #include "cluster/demand.h"
 #include "cluster/what_if.h"
 
 namespace plimsoll {
+namespace {
 
-std::vector<Stranded> FindStranded(const Snapshot& snapshot, Kind kind, Object object) {
-  const Snapshot changed = WhatIf(snapshot, kind, std::move(object));
-  std::map<std::tuple<std::string, std::string, std::string>, int64_t> found;
-  std::map<std::tuple<const void*, const void*, const void*, std::string_view>, bool> judged;  // Replicas share parts.
-  const auto is_stranded = [&](const Pod& pod) {
-    const auto [entry, is_new] =
-        judged.try_emplace({pod.spec.get(), pod.placement.get(), pod.labels.bytes().data(), pod.ns});
-    if (!is_new) return entry->second;
-    Pod replacement = pod;
-    replacement.node.clear();
-    const Demand demand = DemandOf(snapshot, replacement);
-    return entry->second = changed.inventory->FindFit(demand) == nullptr &&
-                           snapshot.inventory->FindFit(demand) != nullptr &&
-                           Judge(changed, demand, false).verdict != Verdict::kUnknown;
+// A template lacks the tolerations that its pods gain at admission.
+Demand DemandOfReplacement(const Snapshot& snapshot, const Pod& pod) {
+  Demand demand = DemandOf(snapshot, Unbound(pod));
+  if (const Tier* tier = NamedTier(*snapshot.policy, pod)) {
+    for (Toleration& each : TolerationsFor(tier->taints)) demand.tolerations.push_back(std::move(each));
+  }
+  if (snapshot.policy->extended_resource_tolerations) {
+    for (const auto& each : demand.requests.others) demand.tolerations.push_back(TolerationFor({.key = each.first}));
+  }
+  return demand;
+}
+
+std::optional<size_t> StrandingChange(std::span<const Snapshot> stages, const Pod& pod) {
+  const Demand demand = DemandOfReplacement(stages.front(), pod);
+  const auto fits = [&](const Snapshot& stage) { return stage.inventory->FindFit(demand) != nullptr; };
+  if (fits(stages.back()) || !fits(stages.front()) || Judge(stages.back(), demand, false).verdict == Verdict::kUnknown)
+    return std::nullopt;
+  size_t change = stages.size() - 2;
+  while (!fits(stages[change])) --change;
+  return change;
+}
+
+// The object that a person would edit. ReplicaSets and Jobs are named after what made them, plus one suffix.
+Owner TopOwner(const Snapshot& snapshot, const Pod& pod) {
+  const Owner& owner = *pod.owner;
+  if (owner.kind.empty()) return {"Pod", pod.name};
+  if (owner.kind != "ReplicaSet" && owner.kind != "Job") return owner;
+  const bool is_job = owner.kind == "Job";
+  if (snapshot.workloads.Find(StoreKey(is_job ? Kind::kJob : Kind::kReplicaSet, pod.ns, owner.name)) != nullptr)
+    return owner;
+  const std::string stem = owner.name.substr(0, owner.name.rfind('-'));
+  if (const Workload* maker =
+          snapshot.workloads.Find(StoreKey(is_job ? Kind::kCronJob : Kind::kDeployment, pod.ns, stem)))
+    return {maker->kind, stem};
+  return owner;
+}
+
+}  // namespace
+
+std::vector<Stranded> FindStranded(std::span<const Snapshot> stages) {
+  const Snapshot& today = stages.front();
+  if (today.inventory == stages.back().inventory) return {};
+  AlikePods<std::optional<size_t>> alike(*today.policy);
+  const auto change_for = [&](const Pod& pod) { return alike.Get(pod, [&] { return StrandingChange(stages, pod); }); };
+  std::map<std::tuple<std::string_view, std::string, std::string>, Stranded> found;
+  const auto add = [&](const Owner& owner, const Pod& pod, size_t change) -> Stranded& {
+    const auto [entry, is_new] = found.try_emplace({pod.ns, owner.name, owner.kind});
+    if (is_new || pod.name < entry->second.sample.name)
+      entry->second = {owner.kind, pod.ns, owner.name, entry->second.pods, change, Unbound(pod)};
+    return entry->second;
   };
   const auto check_pod = [&](const Pod& pod) {
-    if (pod.IsDaemon() || pod.mirror || !is_stranded(pod)) return;
-    ++found[pod.owner->kind.empty() ? std::tuple(pod.ns, pod.name, std::string("Pod"))
-                                    : std::tuple(pod.ns, pod.owner->name, pod.owner->kind)];
+    if (pod.IsDaemon() || pod.mirror || pod.deleting) return;
+    if (const std::optional<size_t> change = change_for(pod)) ++add(TopOwner(today, pod), pod, *change).pods;
   };
-  snapshot.pending.ForEach(check_pod);
-  snapshot.nodes.ForEach([&](const NodeState& state) {
+  today.pending.ForEach(check_pod);
+  today.nodes.ForEach([&](const NodeState& state) {
     for (const auto& pod : state.pods) check_pod(*pod);
   });
-  snapshot.workloads.ForEach([&](const Workload& each) {
-    if (is_stranded(each.pod)) found[{each.pod.ns, each.pod.name, each.kind}];
+  today.workloads.ForEach([&](const Workload& each) {
+    if (const std::optional<size_t> change = change_for(each.pod)) add({each.kind, each.pod.name}, each.pod, *change);
   });
   std::vector<Stranded> stranded;
   stranded.reserve(found.size());
-  for (const auto& [key, pods] : found)
-    stranded.push_back({std::get<2>(key), std::get<0>(key), std::get<1>(key), pods});
+  for (auto& entry : found) stranded.push_back(std::move(entry.second));
   return stranded;
+}
+
+std::vector<Stranded> FindStranded(const Snapshot& snapshot, Kind kind, Object object) {
+  return FindStranded(std::array{snapshot, WhatIf(snapshot, kind, std::move(object))});
 }
 
 }  // namespace plimsoll

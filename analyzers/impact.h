@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,16 @@ struct Stranded {
   std::string kind;
   std::string ns;
   std::string name;
-  int64_t pods = 0;  // Running or pending now.
+  int64_t pods = 0;   // Running or pending now.
+  size_t change = 0;  // The change that took away its last shape; the first is 0.
+  Pod sample;         // One of its pods, or its template, with no node.
 };
 
-// The workloads that fit somewhere today and would fit nowhere once `object` is applied (see cluster/what_if.h),
-// sorted by namespace and name.
+// `stages` is the cluster today and then after each of several changes (see cluster/what_if.h). Returns the workloads
+// that fit somewhere in the first and are proven to fit nowhere in the last, sorted by namespace and name.
+std::vector<Stranded> FindStranded(std::span<const Snapshot> stages);
+
+// The same for one change.
 std::vector<Stranded> FindStranded(const Snapshot& snapshot, Kind kind, Object object);
 
 }  // namespace plimsoll

@@ -22,8 +22,16 @@ void Observation::Note(Severity level, std::string_view sentence, std::string_vi
   if (!remedy.empty() && fix.find(remedy) == std::string::npos) fix.append(fix.empty() ? "" : " ").append(remedy);
 }
 
+void Observation::Set(std::string_view key, int64_t value) { values.emplace_back(key, value); }
+void Observation::Set(std::string_view key, double value) { values.emplace_back(key, value); }
+void Observation::Set(std::string_view key, std::string value) { values.emplace_back(key, std::move(value)); }
+void Observation::Set(std::string_view key, std::vector<std::string> value) {
+  values.emplace_back(key, std::move(value));
+}
+
 void Observation::SetAmount(std::string_view key, std::string_view resource, int64_t amount) {
-  Set(key, resource == kCpu ? Datum(static_cast<double>(amount) / 1000) : Datum(amount));
+  if (resource == kCpu) return Set(key, static_cast<double>(amount) / 1000);
+  Set(key, amount);
 }
 
 const Observation::Datum* Observation::Find(std::string_view key) const {

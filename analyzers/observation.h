@@ -30,7 +30,10 @@ struct Observation {
 
   // Adds a sentence to the message, and raises the severity to at least `level`.
   void Note(Severity level, std::string_view sentence, std::string_view remedy = {});
-  void Set(std::string_view key, Datum value) { values.emplace_back(key, std::move(value)); }
+  void Set(std::string_view key, int64_t value);
+  void Set(std::string_view key, double value);
+  void Set(std::string_view key, std::string value);
+  void Set(std::string_view key, std::vector<std::string> value);
   void SetAmount(std::string_view key, std::string_view resource, int64_t amount);  // CPU goes in cores.
   const Datum* Find(std::string_view key) const;
 };

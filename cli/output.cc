@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "analyzers/coverage.h"
 #include "model/quantity.h"
 #include "model/text.h"
 
@@ -64,6 +66,28 @@ std::string Rounded(std::string_view resource, int64_t amount) {
       fmt::format("{:.1f}", static_cast<double>(amount) / static_cast<double>(resource == kCpu ? 1000 : kGi));
   if (text.ends_with(".0")) text.resize(text.size() - 2);
   return resource == kCpu ? text : text + "Gi";
+}
+
+void PrintHanging(std::string_view lead, size_t indent, std::string_view text, Colour colour) {
+  constexpr size_t kNarrowest = 30;
+  winsize window{};
+  const bool wraps = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col >= indent + kNarrowest;
+  std::string start = Printable(lead);
+  while (wraps && start.size() + text.size() > window.ws_col) {
+    const size_t room = window.ws_col - std::min<size_t>(start.size(), window.ws_col);
+    const size_t space = std::min(text.find(' ', room), text.rfind(' ', room));
+    if (space == std::string_view::npos) break;
+    fmt::print("{}{}\n", start, Paint(text.substr(0, space), colour));
+    text.remove_prefix(space + 1);
+    start.assign(indent, ' ');
+  }
+  fmt::print("{}{}\n", start, Paint(text, colour));
+}
+
+void PrintIfPartial(const Snapshot& snapshot) {
+  const std::vector<std::string> kinds = UnreadableKinds(snapshot);
+  if (!kinds.empty())
+    PrintHanging("", 0, "This report is partial: cannot read " + Listed(kinds, kinds.size()) + ".", Colour::kYellow);
 }
 
 }  // namespace plimsoll

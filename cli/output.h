@@ -48,4 +48,11 @@ class TextTable {
 // For people, to one decimal: "3.9" cores, "28.1Gi", "8" devices.
 std::string Rounded(std::string_view resource, int64_t amount);
 
+// Prints `lead` and then `text`, both made printable. On a terminal, long text wraps to lines that start at `indent`.
+void PrintHanging(std::string_view lead, size_t indent, std::string_view text, Colour colour = Colour::kPlain);
+
+// Closes a text report by saying which kinds could not be read, if any.
+struct Snapshot;
+void PrintIfPartial(const Snapshot& snapshot);
+
 }  // namespace plimsoll

@@ -18,7 +18,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 const Pod* FindOnNode(const NodeState& state, std::string_view ns, std::string_view name) {
-  const auto pod = std::ranges::find_if(state.pods, [&](const auto& each) { return each->name == name && each->ns == ns; });
+  const auto pod =
+      std::ranges::find_if(state.pods, [&](const auto& each) { return each->name == name && each->ns == ns; });
   return pod == state.pods.end() ? nullptr : pod->get();
 }
 
@@ -74,9 +75,10 @@ const Shape* Arithmetic(const Snapshot& alone, const Demand& demand, const Fit& 
   demand.requests.ForEach([&](std::string_view resource, int64_t /*need*/) {
     if (resource == kPods) return;
     const bool live = fit.verdict == Verdict::kNow;
-    const int64_t room =
-        live ? alone.nodes.Find(shape->machine->name)->Free().Get(resource) : Offered(*shape, resource, demand.standing);
-    reasons.push_back(fmt::format("{} of {}{}", Needs(demand, resource), FormatAmount(resource, room), live ? " free" : ""));
+    const int64_t room = live ? alone.nodes.Find(shape->machine->name)->Free().Get(resource)
+                              : Offered(*shape, resource, demand.standing);
+    reasons.push_back(
+        fmt::format("{} of {}{}", Needs(demand, resource), FormatAmount(resource, room), live ? " free" : ""));
   });
   return shape;
 }
@@ -97,8 +99,8 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   const Snapshot alone = Isolate(snapshot, pool);
   const Fit fit = Judge(alone, demand);
   PoolExplanation row{.pool = pool.name, .verdict = fit.verdict};
-  const Shape* shape = fit.Fits() ? Arithmetic(alone, demand, fit, caller.now, row.reasons)
-                                  : NearestInPool(*alone.inventory, demand);
+  const Shape* shape =
+      fit.Fits() ? Arithmetic(alone, demand, fit, caller.now, row.reasons) : NearestInPool(*alone.inventory, demand);
   if (fit.verdict == Verdict::kUnknown) row.reasons.push_back(fit.doubt);
   if (shape == nullptr) {
     if (row.reasons.empty()) row.reasons.emplace_back("matches no instance type");
@@ -107,7 +109,8 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   row.instance_type = TypeOrName(*shape);
   if (fit.verdict == Verdict::kNever) row.reasons = Misses(demand, *shape);
   if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload.pod, caller))
-    row.reasons.push_back(fmt::format("tier {} is closed to namespace {}", Quoted(tier->name), Quoted(workload.pod.ns)));
+    row.reasons.push_back(
+        fmt::format("tier {} is closed to namespace {}", Quoted(tier->name), Quoted(workload.pod.ns)));
   if (fit.verdict == Verdict::kUnknown || (!fit.Fits() && !worth_a_fix)) return row;
 
   const std::optional<Remedy> remedy = FindRemedy(snapshot, *alone.inventory, workload, caller);
@@ -122,7 +125,8 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
 Json ToJson(const Resources& resources) {
   Json json = Json::object();
   resources.ForEach([&](std::string_view resource, int64_t amount) {
-    if (resource != kPods) json[std::string(resource)] = resource == kCpu ? Json(static_cast<double>(amount) / 1000) : Json(amount);
+    if (resource != kPods)
+      json[std::string(resource)] = resource == kCpu ? Json(static_cast<double>(amount) / 1000) : Json(amount);
   });
   return json;
 }
@@ -172,8 +176,8 @@ Explanation ExplainWorkload(const Snapshot& snapshot, Workload workload, const C
   explanation.sidecars = demand.sidecars;
   // A pod that takes no accelerator is not advised onto one, unless that is where its own selectors lead.
   const Shape* nearest = snapshot.inventory->FindNearest(demand);
-  const bool aims_at_accelerators = demand.WantsDevices() || workload.IsDaemon() ||
-                                    (nearest != nullptr && nearest->machine->accelerator.Present());
+  const bool aims_at_accelerators =
+      demand.WantsDevices() || workload.IsDaemon() || (nearest != nullptr && nearest->machine->accelerator.Present());
   for (const SurveyedPool& pool : SurveyPools(snapshot)) {
     explanation.pools.push_back(
         ExplainPool(snapshot, pool, workload, demand, caller, aims_at_accelerators || !pool.IsForAccelerators()));
@@ -186,7 +190,8 @@ Explanation ExplainWorkload(const Snapshot& snapshot, Workload workload, const C
 
 std::optional<Workload> FindWorkload(const Snapshot& snapshot, Kind kind, std::string_view ns, std::string_view name) {
   if (kind != Kind::kPod) {
-    const Workload* found = (kind == Kind::kDaemonSet ? snapshot.daemon_sets : snapshot.workloads).Find(StoreKey(kind, ns, name));
+    const Workload* found =
+        (kind == Kind::kDaemonSet ? snapshot.daemon_sets : snapshot.workloads).Find(StoreKey(kind, ns, name));
     return found != nullptr ? std::optional(*found) : std::nullopt;
   }
   const Pod* pod = snapshot.pending.Find(ns, name);
@@ -207,7 +212,8 @@ std::string DescribeFix(const std::vector<PodEdit>& fix) {
 Json ToJson(const Explanation& explanation) {
   Json findings = Json::array();
   for (const Finding& each : explanation.decision.findings) {
-    findings.push_back({{"rule", each.rule}, {"action", Name(each.action)}, {"message", each.message}, {"fix", each.fix}});
+    findings.push_back(
+        {{"rule", each.rule}, {"action", Name(each.action)}, {"message", each.message}, {"fix", each.fix}});
   }
   Json pools = Json::array();
   for (const PoolExplanation& row : explanation.pools) pools.push_back(ToJson(row));

@@ -12,24 +12,11 @@
 namespace plimsoll {
 namespace {
 
-// The pod is past admission: its sidecars have come or never will, and no exemption makes it fit.
-Policy FitRulesAlone(Policy policy) {
-  policy.mode = Action::kEnforce;
-  policy.sidecars = {};
-  policy.namespaces.clear();
-  policy.exemptions.clear();
-  policy.rules.clear();
-  for (const char* rule : {"tier-unknown", "tier-forbidden", "accelerator-type-missing", "accelerator-squatting",
-                           "memory-unit-suspicious", "pool-blocked", "verdict-unknown"}) {
-    policy.rules[rule] = Action::kOff;
-  }
-  return policy;
-}
-
 Observation Diagnose(const Snapshot& snapshot, const Pod& pod, UnixSeconds now) {
   const Demand demand = DemandOf(snapshot, pod);
   const Fit fit = Judge(snapshot, demand);
-  Observation seen{.values = {{"verdict", std::string(Name(fit.verdict))}}};
+  Observation seen;
+  seen.Set("verdict", std::string(Name(fit.verdict)));
   if (pod.spec->gated) {
     seen.Note(Severity::kInfo, "A scheduling gate holds it back.");
   } else if (fit.verdict == Verdict::kUnknown) {
@@ -44,7 +31,8 @@ Observation Diagnose(const Snapshot& snapshot, const Pod& pod, UnixSeconds now) 
     seen.Note(wait.launch != nullptr ? Severity::kInfo : Severity::kWarning,
               fmt::format("No node has room; {}.", wait.reason));
   }
-  if (fit.verdict == Verdict::kNever) seen.Note(pod.spec->gated ? Severity::kWarning : Severity::kCritical, "It fits no node.");
+  if (fit.verdict == Verdict::kNever)
+    seen.Note(pod.spec->gated ? Severity::kWarning : Severity::kCritical, "It fits no node.");
   if (fit.verdict == Verdict::kNow) return seen;
   for (const Finding& finding : Validate(snapshot, {"Pod", pod}, {.now = now, .find_room = false}).findings) {
     seen.Note(Severity::kWarning, fmt::format("{}: {}", finding.rule, finding.message), finding.fix);
@@ -60,7 +48,9 @@ Observation Overdue(Observation seen, UnixSeconds limit) {
 }  // namespace
 
 void AnalyzePendingPods(const Survey& survey, const Observer& report) {
-  const Snapshot snapshot = UnderPolicy(survey.snapshot, FitRulesAlone(survey.policy));
+  Policy policy = FitRulesAlone(survey.policy);
+  policy.sidecars = {};  // These pods are past admission: their sidecars have come, or never will.
+  const Snapshot snapshot = UnderPolicy(survey.snapshot, std::move(policy));
   const UnixSeconds limit = survey.policy.analysis.ready_within_seconds;
   struct Diagnosis {
     Observation fresh;

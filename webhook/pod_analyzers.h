@@ -16,6 +16,9 @@ void AnalyzePolicyViolations(const Survey& survey, const Observer& report);  // 
 // The same cluster, judged by other rules. `policy` must keep the tiers and pools, from which the shapes were built.
 Snapshot UnderPolicy(Snapshot snapshot, Policy policy);
 
+// The policy with only the rules that say why a pod does not fit, and nothing that silences them.
+Policy FitRulesAlone(Policy policy);
+
 // Gives one observation for all the pods of one controller that have the same thing wrong with them.
 class PodRollup {
  public:

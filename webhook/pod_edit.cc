@@ -54,7 +54,8 @@ std::string Describe(const PodEdit& edit) {
     case PodEdit::Op::kRemoveSelector:
       return fmt::format("remove {} from nodeSelector", edit.key);
     case PodEdit::Op::kRemoveAffinity:
-      return edit.key.empty() ? "remove the required node affinity" : fmt::format("remove {} from node affinity", edit.key);
+      return edit.key.empty() ? "remove the required node affinity"
+                              : fmt::format("remove {} from node affinity", edit.key);
     case PodEdit::Op::kRemoveNodeName:
       return "remove nodeName";
     case PodEdit::Op::kAddToleration:

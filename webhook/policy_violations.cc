@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "analyzers/alike_pods.h"
+#include "cluster/demand.h"
 #include "model/text.h"
 #include "webhook/admission.h"
 #include "webhook/pod_analyzers.h"
@@ -65,9 +66,10 @@ class Auditor {
     for (const Finding& finding : admission.decision.findings) {
       if (finding.action != Action::kEnforce) continue;
       const bool today = survey_.policy.ActionFor(finding.rule, Action::kEnforce, SubjectOf(pod)) == Action::kEnforce;
-      seen.Note(today ? Severity::kCritical : Severity::kWarning,
-                fmt::format("Would be denied{} by {}: {}", today ? "" : " in enforce mode", finding.rule, finding.message),
-                finding.fix);
+      seen.Note(
+          today ? Severity::kCritical : Severity::kWarning,
+          fmt::format("Would be denied{} by {}: {}", today ? "" : " in enforce mode", finding.rule, finding.message),
+          finding.fix);
       rules.emplace_back(finding.rule);
     }
     judgement.denial = &seen;

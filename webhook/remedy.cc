@@ -23,8 +23,9 @@ struct Step {
   Mismatch mismatch;
 
   bool DeniedBy(std::string_view rule) const {
-    return std::ranges::any_of(admission.decision.findings,
-                               [&](const Finding& each) { return each.rule == rule && each.action == Action::kEnforce; });
+    return std::ranges::any_of(admission.decision.findings, [&](const Finding& each) {
+      return each.rule == rule && each.action == Action::kEnforce;
+    });
   }
 };
 
@@ -45,7 +46,9 @@ std::optional<PodEdit> MendLabels(const Step& step) {
   if (keys.empty()) return PodEdit{Op::kRemoveAffinity};  // It has only empty terms.
   const std::string& key = keys.front();
   if (key == label::kNodeName && step.demand.bound) return PodEdit{Op::kRemoveNodeName};
-  const auto unmet = [&](const Requirement& each) { return each.key == key && !LabelsMatch(Selector({each}), step.shape); };
+  const auto unmet = [&](const Requirement& each) {
+    return each.key == key && !LabelsMatch(Selector({each}), step.shape);
+  };
   const Tier* tier = NamedTier(step.policy, step.admission.mutated.pod);
   if (tier != nullptr && std::ranges::any_of(RequireAll(tier->node_selector), unmet)) return Retier(step);
   if (std::ranges::any_of(RequireAll(placement.node_selector), unmet)) {
@@ -91,11 +94,13 @@ std::optional<PodEdit> MendSize(const Step& step) {
   int64_t milli = FindMilli(step.pod.spec->pod_requests, resource).value_or(0);
   const bool pod_level = milli > 0;
   const std::vector<std::string>& sidecars = step.policy.sidecars.containers;
-  const auto is_sidecar = [&](const Container& each) { return std::ranges::find(sidecars, each.name) != sidecars.end(); };
+  const auto is_sidecar = [&](const Container& each) {
+    return std::ranges::find(sidecars, each.name) != sidecars.end();
+  };
   for (const Container& container : step.pod.spec->containers) {
     const int64_t own = FindMilli(container.requests, resource).value_or(0);
-    if (pod_level || own <= milli || (is_sidecar(container) && own / 1000 <= step.policy.sidecars.allowance.memory &&
-                                      resource == kMemory)) {
+    if (pod_level || own <= milli ||
+        (is_sidecar(container) && own / 1000 <= step.policy.sidecars.allowance.memory && resource == kMemory)) {
       continue;
     }
     milli = own;
@@ -105,7 +110,8 @@ std::optional<PodEdit> MendSize(const Step& step) {
   int64_t lower = amount - (need - offered);
   // Where one container cannot give up enough, each gives up its share in turn.
   if (lower <= 0)
-    lower = static_cast<int64_t>(static_cast<double>(amount) * static_cast<double>(offered) / static_cast<double>(need));
+    lower =
+        static_cast<int64_t>(static_cast<double>(amount) * static_cast<double>(offered) / static_cast<double>(need));
   if (amount == 0 || offered <= step.demand.sidecars.Get(resource) || (IsBytes(resource) && lower < kMi))
     return std::nullopt;
   edit.value = FormatAmount(resource, lower);
@@ -188,7 +194,8 @@ std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool
     remedy.demand = AdmittedDemand(snapshot, workload, admission);
     const Shape* shape = NearestInPool(pool, remedy.demand);
     if (shape == nullptr || ClosedTier(*snapshot.policy, *shape, workload.pod, caller) != nullptr) break;
-    const Step step{*snapshot.policy, caller, workload.pod, admission, remedy.demand, *shape, Compare(remedy.demand, *shape)};
+    const Step step{
+        *snapshot.policy, caller, workload.pod, admission, remedy.demand, *shape, Compare(remedy.demand, *shape)};
     if (step.mismatch.None() && admission.decision.Allowed()) return remedy;
     std::optional<PodEdit> edit;
     for (const auto mend : {MendLabels, MendType, MendTier, MendTaints, MendSize}) {

@@ -16,7 +16,8 @@ struct PodEdit {
     kRemoveLabel,
     kSetSelector,
     kRemoveSelector,
-    kRemoveAffinity,  // Its requirements on `key`; with no key, or if that empties a term, all of the required affinity.
+    kRemoveAffinity,  // Its requirements on `key`; with no key, or if that empties a term, all of the required
+                      // affinity.
     kRemoveNodeName,
     kAddToleration,
     kRemoveToleration,
@@ -42,8 +43,8 @@ struct Remedy {
   Demand demand;               // Once they are made.
 };
 
-// Every remedy is tried before it is returned: with its edits, admission allows the workload and it fits one of `pool`'s
-// shapes. There is none if the pool lacks the devices that it asks for, or is closed to its namespace.
+// Every remedy is tried before it is returned: with its edits, admission allows the workload and it fits one of
+// `pool`'s shapes. There is none if the pool lacks the devices that it asks for, or is closed to its namespace.
 std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool, Workload workload,
                                  const Caller& caller);
 
