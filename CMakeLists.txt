@@ -31,6 +31,7 @@ target_compile_definitions(cli PUBLIC PLIMSOLL_VERSION="${PROJECT_VERSION}")
 add_executable(plimsoll cli/main.cc)
 target_link_libraries(plimsoll PRIVATE cli)
 
+add_subdirectory(bench)
 include(cmake/Package.cmake)
 
 if(BUILD_TESTING)

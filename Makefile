@@ -37,6 +37,7 @@ lint:
 bench: build
 	@scripts/install-packages bench
 	@scripts/install-tools
+	@cmake --build $(BUILD) -j $(JOBS) --target do_nothing
 	$(PYTHON) -m bench $(BENCH_FLAGS)
 
 clean:

@@ -110,7 +110,9 @@ void Store::Invalidate(Kind kind, uint64_t key) {
   daemons_changed_ |= kind == Kind::kDaemonSet;
   failures_changed_ |= kind == Kind::kEvent || kind == Kind::kNodeClaim;
   if (kind == Kind::kNodePool) launchable_.erase(key);
-  if (kind == Kind::kNodeOverlay) launchable_.clear();
+  // A pool with live nodes lends what they show to the other pools of its class.
+  const bool lends = kind == Kind::kNodePool && next_.seen_types.Find(key) != nullptr;
+  if (lends || kind == Kind::kNodeOverlay) launchable_.clear();
   if (kind == Kind::kEc2NodeClass || kind == Kind::kIbmNodeClass) {
     next_.node_pools.ForEachKeyed([&](uint64_t pool_key, const NodePool& pool) {
       if (KeyOf("", pool.nodes.class_name) == key) launchable_.erase(pool_key);

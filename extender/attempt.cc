@@ -1,5 +1,6 @@
 #include "extender/attempt.h"
 
+#include "analyzers/overcommit.h"
 #include "cluster/demand.h"
 #include "fit/requests.h"
 
@@ -12,6 +13,7 @@ Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, 
       now(time),
       assumed(std::move(recent)),
       requests(EffectiveRequests(*pod.spec)),
+      reclaimed(ReclaimedPart(requests)),
       wants_devices(!AcceleratorResourceIn(requests).empty() || pod.spec->has_device_claims) {
   if (pod.IsDaemon()) return;
   if (!AcceleratorTypeLabel(pod).empty()) accelerator = DemandOf(snapshot, pod).accelerator;
@@ -28,6 +30,14 @@ Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, 
       forbidden_tiers |= uint64_t{1} << i;
     }
   }
+}
+
+Resources Attempt::ReclaimedLeft(const NodeState& state) const {
+  Resources left = ReclaimableNow(snapshot, state, now) - ReclaimedPart(state.requested) - reclaimed;
+  for (const Assumption& each : assumed) {
+    if (each.node == state.node->name) left -= ReclaimedPart(each.requests);
+  }
+  return left;
 }
 
 }  // namespace plimsoll

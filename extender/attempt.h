@@ -33,12 +33,16 @@ struct Attempt {
 
   Candidate Lookup(std::string_view node) const { return {node, snapshot.nodes.Find(node)}; }
 
+  // The batch and mid resources that the node would have left, by its metrics now, after taking the pod.
+  Resources ReclaimedLeft(const NodeState& state) const;
+
   const Snapshot& snapshot;
   const Policy& policy;
   const Pod& pod;
   UnixSeconds now;
   std::vector<Assumption> assumed;
   Resources requests;           // As the scheduler counts them: no sidecar allowance.
+  Resources reclaimed;          // The batch and mid part of those.
   AcceleratorType accelerator;  // Empty takes any.
   bool wants_devices = false;
   uint64_t forbidden_tiers = 0;  // Bits, as in NodeState::tiers.

@@ -14,8 +14,17 @@ constexpr double kBreakingCost = 0.01;
 constexpr double kBreakingCostPerCore = 0.0002;
 constexpr double kPackingCost = 0.002;
 
+// A started node of the same type would do as well. No mix makes that worth a whole node.
+constexpr double kNeedlessBreakingCost = 1;
+
 // The free devices that a pod of this class is not shut out of.
 double Usable(const JobClass& job, const Room& room) { return room.Holds(job) ? static_cast<double>(room.devices) : 0; }
+
+// Whether the devices that are left could still run one more pod with as much CPU and memory to a device.
+bool KeepsItsShare(const Room& after, const Resources& requests) {
+  const int64_t devices = std::max<int64_t>(requests.Get(after.accelerator->resource), 1);
+  return after.devices <= 0 || (after.cpu >= requests.cpu / devices && after.memory >= requests.memory / devices);
+}
 
 }  // namespace
 
@@ -59,7 +68,11 @@ CostModel::CostModel(const Attempt& attempt, std::span<const Room> rooms)
               .try_emplace({static_cast<int64_t>(type), room.accelerator->count, room.devices, room.cpu, room.memory},
                            states_.size())
               .first->second;
-      if (state == states_.size()) states_.push_back({type, room});
+      if (state == states_.size()) {
+        states_.push_back({type, room});
+        types_[type].has_started_node |=
+            room.devices < room.accelerator->count && KeepsItsShare(room.After(attempt.requests), attempt.requests);
+      }
     }
     states_[state].nodes += 1;
     state_of_.push_back(state);
@@ -107,8 +120,11 @@ double CostModel::CostOf(const State& state, const std::vector<double>& prices) 
   for (const size_t job : types_[state.type].jobs)
     cost += prices[job] * (Usable(mix_[job].job, before) - Usable(mix_[job].job, after));
   const bool breaks_whole = before.devices == before.accelerator->count && after.devices > 0;
-  const double breaking =
-      breaks_whole ? kBreakingCost + kBreakingCostPerCore * static_cast<double>(before.cpu) / 1000 : 0;
+  double breaking = 0;
+  if (breaks_whole) {
+    breaking = kBreakingCost + kBreakingCostPerCore * static_cast<double>(before.cpu) / 1000;
+    if (types_[state.type].has_started_node && after.devices < before.devices) breaking += kNeedlessBreakingCost;
+  }
   return cost + (weights.whole_nodes * breaking + weights.packing * kPackingCost) * static_cast<double>(after.devices);
 }
 

@@ -37,7 +37,8 @@ class CostModel {
   // One accelerator type, as the mix sees it.
   struct Type {
     const Accelerator* accelerator = nullptr;
-    std::vector<size_t> jobs;  // Positions in the mix of the classes that can use it.
+    std::vector<size_t> jobs;       // Positions in the mix of the classes that can use it.
+    bool has_started_node = false;  // One that takes the pod without stranding a device.
   };
 
   // Nodes come in few distinct states, and each is worked out once.

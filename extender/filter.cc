@@ -13,6 +13,7 @@ constexpr std::string_view kWrongAccelerator = "node(s) had another accelerator 
 constexpr std::string_view kForbiddenTier = "node(s) were in a tier that the namespace may not use";
 constexpr std::string_view kOtherTier = "node(s) were outside the pod's tier";
 constexpr std::string_view kReserved = "node(s) were in a pool whose last headroom is reserved for higher priorities";
+constexpr std::string_view kNotReclaimable = "node(s) had too little reclaimable capacity, or no fresh metric";
 constexpr std::string_view kCritical = "node(s) were past the critical capacity threshold";
 
 bool HasWrongAccelerator(const Attempt& attempt, const Accelerator& has) {
@@ -46,12 +47,18 @@ bool IsReserved(const Attempt& attempt, const NodeState& state, const Resources&
   return reserved;
 }
 
+bool LacksReclaimed(const Attempt& attempt, const NodeState& state, const Resources& freed) {
+  return !attempt.reclaimed.others.empty() &&
+         !Fits(attempt.reclaimed, attempt.ReclaimedLeft(state) + attempt.reclaimed + freed);
+}
+
 }  // namespace
 
 std::string_view Veto(const Attempt& attempt, const NodeState& state, const Resources& freed) {
   if ((state.tiers & attempt.forbidden_tiers) != 0) return kForbiddenTier;
   if (HasWrongAccelerator(attempt, state.node->accelerator)) return kWrongAccelerator;
   if ((state.tiers & attempt.required_tier) != attempt.required_tier) return kOtherTier;
+  if (LacksReclaimed(attempt, state, freed)) return kNotReclaimable;
   return IsReserved(attempt, state, freed) ? kReserved : std::string_view();
 }
 

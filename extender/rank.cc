@@ -25,6 +25,7 @@ struct Merit {
   bool squats = false;  // A pod with no devices, on a node that has some.
   Pressure pressure = Pressure::kNone;
   int64_t cost = 0;  // In thousandths of a device.
+  int64_t tightness = 0;
 
   auto operator<=>(const Merit&) const = default;
 };
@@ -80,6 +81,19 @@ std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Node& node
           KeyOf(attempt.pod.name, node.name)};
 }
 
+// For a batch or mid pod: the share of the node's remaining reclaimable capacity that it would take, in thousandths.
+// The more slack there is, the longer the pod lasts when load returns.
+int64_t Tightness(const Attempt& attempt, const NodeState& state) {
+  if (attempt.reclaimed.others.empty()) return 0;
+  const Resources left = attempt.ReclaimedLeft(state);
+  double share = 0;
+  for (const auto& [resource, need] : attempt.reclaimed.others) {
+    const auto spare = static_cast<double>(std::max<int64_t>(left.Get(resource), 0));
+    share = std::max(share, static_cast<double>(need) / (static_cast<double>(need) + spare));
+  }
+  return std::llround(share * 1000);
+}
+
 std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates) {
   std::vector<Ranked> ranked;
   std::vector<Room> rooms;
@@ -97,7 +111,8 @@ std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates
     const NodeState& state = *ranked[i].candidate->state;
     const Node& node = *state.node;
     ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(),
-                       pressures[ranked[i].candidate - candidates.data()], std::llround(costs.Of(i) * 1000)};
+                       pressures[ranked[i].candidate - candidates.data()], std::llround(costs.Of(i) * 1000),
+                       Tightness(attempt, state)};
     ranked[i].efficiency = state.price > 0 ? CostEfficiency(state.price, node.capacity) : HUGE_VAL;
     ranked[i].last_resort = LastResort(attempt, node, rooms[i]);
   }

@@ -60,8 +60,8 @@ HttpResponse Service::Dispatch(Route route, const HttpRequest& request) {
     return HttpResponse::Text(
         403, "extender verbs answer only loopback peers, or a client certificate signed by --client-ca");
   }
-  thread_local JsonParser parser;
-  const Value body = parser.ParseRequest(request.body);
+  const RequestJson json(request.body);
+  const Value body = json.root();
   const std::shared_ptr<const Snapshot> snapshot = cache_.Current();
   const int64_t now_ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   const UnixSeconds now = now_ms / 1000;

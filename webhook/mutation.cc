@@ -105,7 +105,10 @@ std::vector<Requirements> Narrowed(const Mutation& mutation, const std::vector<R
       narrowed.push_back(terms[i]);
       continue;
     }
-    for (const Requirement& choice : mutation.accelerator_labels) narrowed.emplace_back(terms[i]).push_back(choice);
+    for (const Requirement& choice : mutation.accelerator_labels) {
+      Requirements& term = narrowed.emplace_back(terms[i]);
+      term.insert(std::ranges::find(term, label::kNodeName, &Requirement::key), choice);  // Fields follow expressions.
+    }
   }
   return narrowed;
 }

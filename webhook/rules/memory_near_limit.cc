@@ -16,7 +16,7 @@ int64_t SafeMemory(const Shape& shape) {
 }  // namespace
 
 std::optional<Problem> MemoryNearLimit(const Case& given) {
-  if (!given.fit.Fits() || given.demand.bound) return std::nullopt;
+  if (!given.fit.Fits() || given.demand.bound || given.workload.IsDaemon()) return std::nullopt;
   const auto comfortable = [&](const Shape& shape) { return given.demand.requests.memory <= SafeMemory(shape); };
   if (!given.fit.shape->pool->IsLive() && comfortable(*given.fit.shape)) return std::nullopt;
   const Shape* shape = given.inventory.FindFit(given.demand, Scope::Launchable());

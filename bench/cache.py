@@ -1,0 +1,97 @@
+"""How fresh the cache is, and how much memory it takes."""
+
+import contextlib
+import itertools
+import json
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bench import fleet
+from bench.tools import report
+from tests.harness import objects as k
+from tests.harness.control_plane import ControlPlane
+from tests.harness.process import wait_for
+from tests.harness.service import Service, review_of
+
+
+@dataclass
+class Flow:
+    events: int = 0
+    seconds: float = 0
+
+
+@contextlib.contextmanager
+def events_flowing(cluster: ControlPlane, nodes: int, rate: int) -> Iterator[Flow]:
+    """Relabels running pods at up to `rate` a second."""
+    flow, stop, numbers, started = Flow(), threading.Event(), itertools.count(), time.monotonic()
+    pods = [pod for number in range(0, nodes, max(nodes // 100, 1)) for pod in fleet.running_pods(number)]
+
+    def relabel() -> None:
+        while not stop.wait(max(started + (number := next(numbers)) / rate - time.monotonic(), 0)):
+            cluster.patch(
+                pods[number * 31 % len(pods)], {"metadata": {"labels": {"touched": f"{started:.0f}-{number}"}}}
+            )
+            flow.events += 1
+
+    threads = [threading.Thread(target=relabel) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    try:
+        yield flow
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+        flow.seconds = time.monotonic() - started
+
+
+def event_to_verdict(cluster: ControlPlane, service: Service, nodes: int) -> None:
+    """From the API server's answer to a NodePool edit, to the first review that shows it."""
+    pool = next(fleet.node_pools(range(1, 2)))
+    connection = service.connect()
+    delays = []
+    with events_flowing(cluster, nodes, 1000) as flow:
+        for number in range(40):
+            body = json.dumps(review_of(k.pod("probe", nodeSelector={"edition": f"e{number}"})))
+
+            def allowed(body: str = body) -> bool:
+                connection.request("POST", "/validate", body.encode())
+                return json.loads(connection.getresponse().read())["response"]["allowed"]
+
+            assert not allowed()
+            cluster.patch(pool, {"spec": {"template": {"metadata": {"labels": {"edition": f"e{number}"}}}}})
+            started = time.monotonic()
+            wait_for(allowed, "the edit", every=0.001)
+            delays.append(1000 * (time.monotonic() - started))
+            time.sleep(0.15)
+    delays.sort()
+    rate = flow.events / flow.seconds
+    figures = (
+        f"median {delays[len(delays) // 2]:.0f} ms, worst of 40 {delays[-1]:.0f} ms, at {rate:.0f} events a second"
+    )
+    report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and rate >= 990)
+
+
+def memory_through_a_relist(cluster: ControlPlane, service: Service) -> None:
+    """A restarted API server has forgotten the version that the watch resumes from, so Plimsoll must list again."""
+    before = service.memory_mib("VmRSS")
+    seen = len(service.log_lines("the view of a kind changed"))
+    cluster.create(k.namespace("moves-the-version-on"))
+    cluster.apiserver.kill()
+    cluster.apiserver.start()
+    cluster.wait_ready()
+
+    def relisted() -> bool:
+        lines = service.log_lines("the view of a kind changed")[seen:]
+        return (
+            any(line["kind"] == "Pod" and line["state"] == "current" for line in lines)
+            and service.metric("plimsoll_cache_state", kind="Pod", state="current") > 0
+        )
+
+    time.sleep(10)
+    wait_for(relisted, "the relist", 300, 1)
+    peak = service.memory_mib()
+    figures = f"{before:.0f} MiB, peak {peak:.0f} MiB, with {service.metric('plimsoll_pods'):,.0f} pods"
+    report("Memory at full size, through a relist", figures, "150 MiB", peak <= 150)
