@@ -2,24 +2,13 @@
 #include <tuple>
 
 #include "analyzers/capacity.h"
+#include "analyzers/headroom.h"
 
 namespace plimsoll {
 namespace {
 
-// As in Karpenter, a node is launched only if its whole capacity fits under what is left of each limit.
-std::optional<int64_t> NodesWithin(const Limits& limits, const Resources& used, const Shape& shape) {
-  std::optional<int64_t> nodes;
-  for (const auto& [resource, limit] : limits) {
-    const int64_t left = limit - used.Get(resource);
-    const int64_t each = resource == "nodes" ? 1 : shape.machine->capacity.Get(resource);
-    if (left < 0) return 0;
-    if (each > 0) nodes = std::min(nodes.value_or(left), left / each);
-  }
-  return nodes;
-}
-
 // The type that adds the most devices, then the most CPU; of equals, the largest node.
-void FindLaunchable(const ShapeGroup& group, const Resources& used, PoolRow& row) {
+void FindLaunchable(const Snapshot& snapshot, const ShapeGroup& group, PoolRow& row) {
   const auto gain = [](const Launchable& each) {
     const Machine& machine = *each.shape->machine;
     const auto nodes = static_cast<double>(each.nodes.value_or(1));
@@ -28,7 +17,7 @@ void FindLaunchable(const ShapeGroup& group, const Resources& used, PoolRow& row
                       machine.capacity.cpu, -each.shape->price);
   };
   for (const Shape& shape : group.shapes()) {
-    const Launchable candidate{&shape, NodesWithin(row.limits, used, shape)};
+    const Launchable candidate{&shape, NodesStillLaunchable(snapshot, shape)};
     if (candidate.nodes != 0 && (!row.launchable || gain(candidate) > gain(*row.launchable)))
       row.launchable = candidate;
   }
@@ -37,17 +26,14 @@ void FindLaunchable(const ShapeGroup& group, const Resources& used, PoolRow& row
 void Describe(const Snapshot& snapshot, uint64_t tiers, PoolRow& row) {
   row.load = LoadOf(snapshot, row.name);
   row.thresholds = ThresholdsFor(*snapshot.policy, row.name, tiers);
-  Resources used;
   if (const NodePool* pool = snapshot.node_pools.Find(row.name)) {
     row.limits = pool->limits;
-    used = InUse(snapshot, *pool);
     if (pool->replicas || !pool->ready) return;
   } else if (const PoolPolicy* declared = snapshot.policy->FindPool(row.name)) {
     if (declared->max_nodes) row.limits["nodes"] = *declared->max_nodes;
-    if (const PoolState* live = snapshot.pools.Find(row.name)) used.Set("nodes", live->nodes);
   }
   for (const auto& group : snapshot.inventory->groups()) {
-    if (!group->pool().IsLive() && group->pool().name == row.name) FindLaunchable(*group, used, row);
+    if (!group->pool().IsLive() && group->pool().name == row.name) FindLaunchable(snapshot, *group, row);
   }
 }
 

@@ -119,8 +119,9 @@ void PrintLargestJobs(const CapacityReport& report) {
   Heading("Largest job that fits now");
   TextTable table({"ACCELERATOR", "DEVICES>", "CPU>", "MEMORY>", "NODE"});
   for (const LargestJob& job : report.largest_jobs) {
-    table.Add({job.accelerator.empty() ? "none" : job.accelerator, std::to_string(job.devices), Rounded(kCpu, job.cpu),
-               Rounded(kMemory, job.memory), job.state != nullptr ? job.state->node->name : "(no room)"});
+    table.Add({job.accelerator.empty() ? "none" : job.accelerator, std::to_string(job.devices),
+               FormatAmount(kCpu, job.cpu), FormatAmount(kMemory, job.memory),
+               job.state != nullptr ? job.state->node->name : "(no room)"});
   }
   table.Print();
 }

@@ -9,12 +9,20 @@
 #include "cli/capacity_output.h"
 #include "cli/output.h"
 #include "cli/page.h"
+#include "codec/documents.h"
+#include "codec/object.h"
+#include "codec/pod.h"
 #include "kube/clock.h"
 #include "kube/watcher.h"
+#include "model/error.h"
 #include "model/text.h"
+#include "webhook/analysis.h"
+#include "webhook/explanation.h"
 
 namespace plimsoll {
 namespace {
+
+constexpr size_t kMostExplained = 20;
 
 std::string Parameter(const HttpRequest& request, const std::string& name) {
   for (std::string pair : std::vector<std::string>(absl::StrSplit(request.query, '&'))) {
@@ -75,6 +83,7 @@ std::string CapacityBody(const Snapshot& snapshot, const CapacityReport& report)
     body.append(&row == report.nodes.data() ? "" : ",").append(Dump(node));
   }
   Json rest = SummaryJson(report);
+  rest["resources"] = ReportedResources(report);
   rest["labels"] = index.counts();
   rest["status"] = StatusJson(snapshot);
   return body.append("],").append(Dump(rest), 1);
@@ -108,6 +117,30 @@ Json DenialsJson(const Audit* audit) {
   return {{"denials", std::move(denials)}};
 }
 
+Json ExplainJson(const Snapshot& snapshot, const std::string& manifests) {
+  std::vector<Workload> workloads;
+  ForEachDocument(manifests, "manifest", [&](Value document) {
+    ForEachObject(document, [&](Kind kind, Value object) {
+      if (!IsWorkload(kind)) return;
+      if (workloads.size() == kMostExplained) throw InputError("paste at most " + Counted(kMostExplained, "workload"));
+      workloads.push_back(DecodeWorkload(kind, object));
+    });
+  });
+  if (workloads.empty()) throw InputError("the manifest has no pod, and no controller of pods");
+  Json results = Json::array();
+  for (Workload& workload : workloads) {
+    if (workload.pod.ns.empty()) workload.pod.ns = "default";
+    results.push_back(ToJson(ExplainWorkload(snapshot, workload, {.now = Now()})));
+  }
+  return {{"results", std::move(results)}};
+}
+
+Json FindingsJson(const Snapshot& snapshot) {
+  std::vector<Observation> findings = AnalyzeCluster(snapshot, {.now = Now(), .every_instance_type = false});
+  std::erase_if(findings, [](const Observation& each) { return each.severity == Severity::kOk; });
+  return ToJson(findings);
+}
+
 }  // namespace
 
 HttpResponse AnswerApi(const PageSources& sources, const HttpRequest& request) {
@@ -118,6 +151,8 @@ HttpResponse AnswerApi(const PageSources& sources, const HttpRequest& request) {
   if (request.path == "/api/capacity") return {.body = CapacityBody(snapshot, report())};
   if (request.path == "/api/labels") return {.body = Dump(AllLabels(snapshot))};
   if (request.path == "/api/node") return NodeDetails(snapshot, Parameter(request, "name"), at);
+  if (request.path == "/api/findings") return {.body = Dump(FindingsJson(snapshot))};
+  if (request.path == "/api/explain") return {.body = Dump(ExplainJson(snapshot, request.body))};
   if (request.path == "/api/denials") return {.body = Dump(DenialsJson(sources.audit))};
   if (request.path == "/api/export")
     return {200, CapacityCsv(report(), Parameter(request, "table")), "text/csv; charset=utf-8"};

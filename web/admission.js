@@ -1,7 +1,7 @@
 // The analyzers' findings, the webhook's recent denials, and `explain` for a pasted manifest.
 import {ask, messageOf} from './api.js';
-import {badge, byId, make, small} from './dom.js';
-import {time} from './format.js';
+import {badge, byId, inputById, make, small} from './dom.js';
+import {amount, money, time, title} from './format.js';
 import {Table} from './table.js';
 
 const SEVERITIES = ['ok', 'info', 'warning', 'critical'];
@@ -18,7 +18,7 @@ const weight = finding => SEVERITIES.indexOf(finding.severity);
 const findingColumns = [
   {title: 'Severity', cell: each => badge(each.severity, each.severity), order: weight},
   {title: 'Subject', cell: each => [each.subject, small(each.analyzer)], order: each => each.subject},
-  {title: 'Finding', cell: each => each.message, style: 'prose'},
+  {title: 'Finding', cell: each => [each.message, small(each.fix ?? '')], style: 'prose'},
 ];
 
 /** @type {Column<Denial>[]} */
@@ -35,10 +35,7 @@ const denialColumns = [
 
 export async function refreshFindings() {
   try {
-    /** @type {Finding[]} */
-    const all = (await ask('findings')).findings;
-    const notable = all.filter(each => each.severity !== 'ok').sort((a, b) => weight(b) - weight(a));
-    findings.show(findingColumns, notable, 'The analyzers found nothing to report.');
+    findings.show(findingColumns, (await ask('findings')).findings, 'The analyzers found nothing to report.');
   } catch (error) {
     findings.show(findingColumns, [], messageOf(error));
   }
@@ -54,3 +51,36 @@ export async function refreshDenials() {
     denials.show(denialColumns, [], messageOf(error));
   }
 }
+
+/** @param {string} verdict */
+const verdictBadge = verdict => badge(verdict, {now: 'ok', later: 'warning', never: 'critical'}[verdict]);
+
+/** @type {Column<PoolExplanation>[]} */
+const poolColumns = [
+  {title: 'Pool', cell: each => [each.pool, small(each.instanceType)]},
+  {title: 'Fits', cell: each => verdictBadge(each.verdict)},
+  {title: 'Why', cell: each => each.reasons.map(reason => make('div', '', reason)), style: 'prose'},
+  {title: 'Fix', cell: each => each.fix || (each.usable ? 'None needed' : '–'), style: 'prose'},
+  {title: 'Cost per hour', cell: each => each.hourlyCost === null ? '–' : money(each.hourlyCost), style: 'number'},
+];
+
+/** @param {Explanation} explanation */
+function describe({kind, namespace, name, verdict, allowed, requests, findings, pools}) {
+  const admission = allowed ? badge('allowed', 'ok') : badge('denied', 'critical');
+  const needs = Object.entries(requests).map(([resource, value]) => `${title(resource)} ${amount(resource, value)}`);
+  const section = make(
+      'section', '', make('h3', 'row', `${kind} ${namespace}/${name}`, admission, verdictBadge(verdict)),
+      make('p', 'hint', needs.length > 0 ? `One pod needs: ${needs.join(', ')}.` : 'It requests nothing.'),
+      ...findings.map(
+          each => make('p', `notice ${each.action}`, make('strong', '', each.rule), `: ${each.message} ${each.fix}`)));
+  /** @type {Table<PoolExplanation>} */ (new Table(section)).show(poolColumns, pools, 'The cluster has no pools.');
+  return section;
+}
+
+byId('explain').addEventListener('submit', async event => {
+  event.preventDefault();
+  byId('explanation').replaceChildren(make('p', 'empty', 'Working it out…'));
+  const contents = await ask('explain', {}, inputById('manifest').value)
+                       .then(reply => reply.results.map(describe), error => [make('p', 'notice', messageOf(error))]);
+  byId('explanation').replaceChildren(...contents);
+});

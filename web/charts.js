@@ -16,19 +16,11 @@ let chosen = 'CPU';
 /** @param {string} name */
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-/**
- * CPU, memory and each accelerator resource.
- * @param {Report} report
- */
-export function resourcesOf(report) {
-  return ['cpu', 'memory', ...new Set(Object.values(report.accelerators).map(each => each.resource).sort())];
-}
-
 /** @return {Measure[]} */
 function measures() {
   const types = Object.entries(shown.accelerators).filter(([type, each]) => type !== each.resource);
   return [
-    ...resourcesOf(shown).map(resource => ({name: title(resource), resource})),
+    ...shown.resources.map(resource => ({name: title(resource), resource})),
     ...types.map(([type, each]) => ({name: type, resource: each.resource, type})),
   ];
 }

@@ -73,3 +73,11 @@ export const outOf = (resource, part, whole) =>
  * @param {number} memory
  */
 export const size = (cpu, memory) => `${number(cpu)} CPU, ${amount('memory', memory)}`;
+
+/**
+ * Like `size`, but rounded down, so that a job of the size shown does fit.
+ * @param {number} cpu
+ * @param {number} memory
+ */
+export const atMost = (cpu, memory) =>
+    `${decimal.format(Math.floor(cpu * 10) / 10)} CPU, ${decimal.format(Math.floor(memory / 2 ** 30 * 10) / 10)} GiB`;

@@ -1,7 +1,6 @@
 // The totals, and the tables of pools, largest jobs and tenants.
-import {resourcesOf} from './charts.js';
 import {badge, byId, make, meter, small} from './dom.js';
-import {amount, counted, get, money, number, outOf, percent, share, size, title} from './format.js';
+import {amount, atMost, counted, get, money, number, outOf, percent, share, size, title} from './format.js';
 import {Table} from './table.js';
 
 /** @type {Table<Pool>} */
@@ -97,7 +96,7 @@ const largestColumns = [
   {title: 'Devices', cell: job => job.accelerator ? number(job.devices) : '', style: 'number'},
   {
     title: 'With up to',
-    cell: job => job.node ? [size(job.cpu, job.memory), small(`on ${job.node}`)] : small('No room')
+    cell: job => job.node ? [atMost(job.cpu, job.memory), small(`on ${job.node}`)] : small('No room')
   },
 ];
 
@@ -114,7 +113,7 @@ function quotaColumn(resource) {
     if (partialQuota.includes(resource)) return [figure, small('some namespaces have no quota')];
     return [figure, meter(share(used, quota[resource]), used > quota[resource] ? 'critical' : '')];
   };
-  return {title: title(resource), cell, order: tenant => get(tenant.requests, resource)};
+  return {title: title(resource), cell, order: tenant => get(tenant.requests, resource), style: 'gauge'};
 }
 
 /** @param {Tenant} tenant */
@@ -129,7 +128,7 @@ function nameCell({name, namespaces}) {
  */
 const tenantColumns = report =>
     [{title: 'Tenant', cell: nameCell, order: tenant => tenant.name},
-     ...resourcesOf(report).map(quotaColumn),
+     ...report.resources.map(quotaColumn),
      {
        title: 'Accelerators',
        cell: tenant =>

@@ -43,7 +43,8 @@ interface Pool {
   load: {percent: number, resource: string, used: number, limit: number, againstLimits: boolean};
   thresholds: {warning: number, critical: number};
   severity: string;
-  launchable: {instanceType: string, nodes: number|null, allocatable: Amounts, accelerator: string, devices: number}|null;
+  launchable: {instanceType: string, nodes: number|null, allocatable: Amounts, accelerator: string, devices: number}|
+      null;
 }
 
 interface LargestJob {
@@ -55,6 +56,7 @@ interface LargestJob {
 }
 
 interface Report {
+  resources: string[];
   allocatable: Amounts;
   requests: Amounts;
   accelerators: Record<string, {allocatable: number, requests: number, resource: string, stranded: number}>;
@@ -74,6 +76,28 @@ interface Finding {
   subject: string;
   severity: string;
   message: string;
+  fix?: string;
+}
+
+interface PoolExplanation {
+  pool: string;
+  verdict: string;
+  usable: boolean;
+  instanceType: string;
+  reasons: string[];
+  fix: string;
+  hourlyCost: number|null;
+}
+
+interface Explanation {
+  kind: string;
+  namespace: string;
+  name: string;
+  verdict: string;
+  allowed: boolean;
+  requests: Amounts;
+  findings: {rule: string, action: string, message: string, fix: string}[];
+  pools: PoolExplanation[];
 }
 
 interface Denial {
@@ -90,5 +114,5 @@ interface Column<Row> {
   title: string;
   cell: (row: Row) => Content | Content[];
   order?: (row: Row) => string | number;
-  style?: 'number'|'prose';
+  style?: 'number'|'prose'|'gauge';
 }
