@@ -89,6 +89,12 @@ export function setUpFilter(changed) {
     showOptions();
   });
   byId('filter-apply').addEventListener('click', () => chosen.size > 0 ? finish() : question.showModal());
+  // Otherwise Apply is up to two hundred tab stops away.
+  byId('label-list').addEventListener('keydown', event => {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    byId('filter-apply').click();
+  });
   byId('confirm-cancel').addEventListener('click', () => question.close());
   byId('confirm-proceed').addEventListener('click', finish);
   addEventListener('popstate', () => {

@@ -12,10 +12,14 @@ const tenants = new Table(byId('tenants'), tenant => `${tenant.name} ${tenant.na
 
 /**
  * @param {string} name
- * @param {string} figure
+ * @param {string} figure What follows a slash is set smaller.
  * @param {...Content} rest
  */
-const tile = (name, figure, ...rest) => make('div', 'card', make('h2', '', name), make('strong', '', figure), ...rest);
+function tile(name, figure, ...rest) {
+  const [part, whole] = figure.split(' / ');
+  return make(
+      'div', 'card', make('h2', '', name), make('strong', '', part, whole ? small(` / ${whole}`) : ''), ...rest);
+}
 
 /** @param {string} text */
 const hint = text => make('p', 'hint', text);

@@ -186,7 +186,7 @@ def test_the_filter_works_by_keyboard_lives_in_the_url_and_asks_before_it_is_emp
     browser.wait_text("#label-list", "plimsoll.dev/tier=gpu")
     for label in ("plimsoll.dev/tier=gpu", "topology.kubernetes.io/zone=us-east-1b"):
         browser.one(f"#label-list [value='{label}']").send_keys(Keys.SPACE)
-    browser.one("#filter-apply").send_keys(Keys.ENTER)
+    browser.switch_to.active_element.send_keys(Keys.ENTER)
     browser.wait_text("#scope", "2 of 8 nodes")
     browser.refresh()
     browser.wait_text("#scope", "2 of 8 nodes")
