@@ -7,14 +7,19 @@
 namespace plimsoll {
 namespace {
 
-// The type that adds the most devices, then the most CPU; of equals, the largest node.
+// The type that adds the most devices, then the most CPU; of equals, the largest node. An open-ended pool can launch
+// anything, so types like the nodes that it runs, or that its limits are about, come first.
 void FindLaunchable(const Snapshot& snapshot, const ShapeGroup& group, PoolRow& row) {
-  const auto gain = [](const Launchable& each) {
+  const bool for_devices =
+      !row.allocatable.accelerators.empty() ||
+      std::ranges::any_of(row.limits, [](const auto& each) { return IsAcceleratorResource(each.first); });
+  const auto gain = [&](const Launchable& each) {
     const Machine& machine = *each.shape->machine;
     const auto nodes = static_cast<double>(each.nodes.value_or(1));
     const double devices = nodes * static_cast<double>(machine.accelerator.count);
-    return std::tuple(devices > 0, !each.nodes, devices, nodes * static_cast<double>(machine.capacity.cpu),
-                      machine.capacity.cpu, -each.shape->price);
+    return std::tuple(row.allocatable.Devices(AcceleratorName(machine)) > 0, (devices > 0) == for_devices, !each.nodes,
+                      devices, nodes * static_cast<double>(machine.capacity.cpu), machine.capacity.cpu,
+                      -each.shape->price);
   };
   for (const Shape& shape : group.shapes()) {
     const Launchable candidate{&shape, NodesStillLaunchable(snapshot, shape)};

@@ -75,13 +75,13 @@ void PrintTenants(const CapacityReport& report, const std::vector<std::string>& 
                                                    : Of(each, requests, quota->second) + (partial ? "+" : ""));
     }
     row.insert(row.end(), {ByType(tenant.requests), std::to_string(tenant.pending.pods),
-                           fmt::format("{:.2f}", tenant.hourly_cost)});
+                           fmt::format("${:.2f}", tenant.hourly_cost)});
     table.Add(std::move(row));
   }
   table.Print();
   if (any_partial) fmt::print("+ Some of the tenant's namespaces have no such quota.\n");
   const std::vector<std::string> dates(report.prices_dates.begin(), report.prices_dates.end());
-  fmt::print("Nodes cost {:.2f} an hour, of which {:.2f} is idle{}.{}\n", report.hourly_cost, report.idle_cost,
+  fmt::print("Nodes cost ${:.2f} an hour, of which ${:.2f} is idle{}.{}\n", report.hourly_cost, report.idle_cost,
              dates.empty() ? "" : ", at on-demand prices of " + Printable(Listed(dates)),
              report.unpriced_nodes > 0 ? " No price for " + Counted(report.unpriced_nodes, "node") + "." : "");
 }

@@ -96,6 +96,7 @@ function draw(id, subject, resource, bars, rows) {
     backgroundColor: bars.map(bar => colour(bar.colour)),
     borderRadius: 3,
     maxBarThickness: 20,
+    minBarLength: 2,
     figures,
   };
   /** @param {number} value */

@@ -2,7 +2,7 @@
 
 const decimal = new Intl.NumberFormat('en', {maximumFractionDigits: 1});
 const fine = new Intl.NumberFormat('en', {maximumSignificantDigits: 2});
-const cents = new Intl.NumberFormat('en', {minimumFractionDigits: 2, maximumFractionDigits: 2});
+const cents = new Intl.NumberFormat('en', {style: 'currency', currency: 'USD'});
 const byteUnits = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
 
 /** @param {number} value */

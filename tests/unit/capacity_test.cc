@@ -105,7 +105,7 @@ TEST(Capacity, LaunchesOnlyWholeNodesWithinLimits) {
     return Reported(NodeClassYaml() + "---\n{kind: NodePool, metadata: {name: p}, status: {resources: {cpu: " +
                     std::to_string(in_use) + "}}, spec: {limits: {" + limits +
                     "}, template: {spec: {nodeClassRef: {kind: EC2NodeClass, name: default}, requirements: [" +
-                    OfTypes("m6i.xlarge, m6i.4xlarge") + "]}}}}");
+                    OfTypes("m6i.xlarge, m6i.4xlarge, g5.xlarge") + "]}}}}");
   };
   const Reported roomy = pool("cpu: 100", 80);
   EXPECT_EQ(roomy.report.pools.at(0).Severity(), "warning");
