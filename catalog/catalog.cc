@@ -84,4 +84,8 @@ double CostEfficiency(double price, const Resources& capacity) {
   return (price * 1000 / static_cast<double>(capacity.cpu) + price * kGi / static_cast<double>(capacity.memory)) / 2;
 }
 
+double SizeScore(const Resources& capacity) {
+  return static_cast<double>(capacity.cpu) / 1000 + static_cast<double>(capacity.memory) / kGi;
+}
+
 }  // namespace plimsoll

@@ -96,4 +96,7 @@ void NameAcceleratorByType(const InstanceType& type, Accelerator& accelerator);
 // (price / CPUs + price / memory in GiB) / 2: lower is better. Zero with no price.
 double CostEfficiency(double price, const Resources& capacity);
 
+// CPUs + memory in GiB. It ranks types that have no price, smallest first.
+double SizeScore(const Resources& capacity);
+
 }  // namespace plimsoll
