@@ -35,6 +35,10 @@ const Catalog* FirstWhere(const Catalogs& catalogs, Test test) {
 
 }  // namespace
 
+bool TypeSpec::IsOfferedIn(std::string_view zone) const {
+  return zones.empty() || std::ranges::find(zones, zone) != zones.end();
+}
+
 Catalog::Catalog(CatalogInfo info, std::vector<TypeSpec> specs) : info_(std::move(info)) {
   std::vector<std::shared_ptr<const Machine>> machines;
   machines.reserve(specs.size());

@@ -32,8 +32,11 @@ struct TypeSpec {
   Devices gpu;
   Devices accelerator;  // Not a GPU: Inferentia, Trainium.
   Resources resources;  // Extended resources beyond the GPUs.
-  Labels attributes;    // Each becomes the provider's label instance-<key>.
+  Labels attributes;    // Each becomes the provider's label instance-<key>, on AWS.
   Labels labels;
+  std::vector<std::string> zones;  // Empty if it is offered in all.
+
+  bool IsOfferedIn(std::string_view zone) const;
 };
 
 // Its `capacity` is nominal; catalog/overhead.h works out what a node of this type really offers.

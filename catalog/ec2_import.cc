@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "catalog/file.h"
 #include "codec/documents.h"
 #include "model/error.h"
 
@@ -22,6 +23,9 @@ std::string LabelValue(Value text) {
 int64_t Mebibytes(Value memory_info) { return std::min(memory_info["SizeInMiB"].Amount().whole, kGi) * kMi; }
 int64_t Count(Value number) { return std::min(number.Amount().whole, kMi); }
 
+// For a label that selectors compare as an integer, so never "3500.0".
+std::string Digits(Value number) { return number ? std::to_string(number.Amount().whole) : ""; }
+
 TypeSpec::Devices ReadDevices(Value list) {
   if (list.Items().empty()) return {};
   const Value first = *list.Items().begin();
@@ -37,7 +41,9 @@ int64_t MaxPods(Value network) {
       interfaces = Count(card["MaximumNetworkInterfaces"]);
     }
   }
-  return interfaces * (Count(network["Ipv4AddressesPerInterface"]) - 1) + 2;
+  const int64_t addresses = Count(network.Require("Ipv4AddressesPerInterface"));
+  if (interfaces == 0 || addresses == 0) network.Fail("gives no network interfaces or addresses to count pods by");
+  return interfaces * (addresses - 1) + 2;
 }
 
 Labels ReadAttributes(Value entry) {
@@ -50,17 +56,17 @@ Labels ReadAttributes(Value entry) {
     found["cpu-sustained-clock-speed-mhz"] = std::to_string(std::lround(speed.Number() * 1000));
   }
   if (entry["EbsInfo"]["EbsOptimizedSupport"].View() == "default") {
-    found["ebs-bandwidth"] = entry["EbsInfo"]["EbsOptimizedInfo"]["MaximumBandwidthInMbps"].Text();
+    found["ebs-bandwidth"] = Digits(entry["EbsInfo"]["EbsOptimizedInfo"]["MaximumBandwidthInMbps"]);
   }
   if (const Value storage = entry["InstanceStorageInfo"]; storage["NvmeSupport"].View() != "unsupported") {
-    found["local-nvme"] = storage["TotalSizeInGB"].Text();
+    found["local-nvme"] = Digits(storage["TotalSizeInGB"]);
   }
   std::erase_if(found, [](const auto& each) { return each.second.empty(); });
   return Labels(std::vector<Labels::Entry>(found.begin(), found.end()));
 }
 
 std::string Architecture(Value entry) {
-  for (const std::string& arch : entry["ProcessorInfo"]["SupportedArchitectures"].Texts()) {
+  for (const std::string& arch : entry.Require("ProcessorInfo").Require("SupportedArchitectures").Texts()) {
     if (arch == "x86_64") return "amd64";
     if (arch == "arm64") return arch;
   }
@@ -84,6 +90,7 @@ TypeSpec ReadType(Value entry) {
     spec.resources.Set("aws.amazon.com/neuron", spec.accelerator.count);
     spec.resources.Set("aws.amazon.com/neuroncore", spec.accelerator.count * cores);
   }
+  if (spec.cpu == 0 || spec.memory == 0) entry.Fail("gives no CPUs or no MemoryInfo.SizeInMiB");
   spec.resources.Set("vpc.amazonaws.com/efa", Count(entry["NetworkInfo"]["EfaInfo"]["MaximumEfaInterfaces"]));
   return spec;
 }
@@ -97,6 +104,7 @@ std::vector<TypeSpec> ImportEc2Types(std::string_view text, const std::string& f
     if (!spec.arch.empty()) by_name[spec.name] = spec;
   };
   ForEachDocument(text, file, [&](Value root) {
+    if (!root.IsList() && !root.IsMap()) root.Fail("expected the JSON or YAML of `aws ec2 describe-instance-types`");
     if (const Value list = root.IsList() ? root : root["InstanceTypes"]) {
       for (const Value entry : list.Items()) add(entry);
     } else {
@@ -114,11 +122,12 @@ void ImportPrices(std::string_view text, const std::string& file, std::string_vi
                   std::vector<TypeSpec>& specs) {
   bool any = false;
   ForEachDocument(text, file, [&](Value root) {
+    if (!root.IsMap()) root.Fail("expected JSON or YAML that maps each instance type to its hourly price");
     const Value libcloud = root["compute"]["ec2_linux"];
     const Value prices = libcloud ? libcloud : root;
     for (TypeSpec& spec : specs) {
       const Value price = prices[spec.name].IsMap() ? prices[spec.name][region] : prices[spec.name];
-      spec.price = price.Number(spec.price);
+      spec.price = ReadPrice(price, spec.price);
       any |= spec.price > 0;
     }
   });

@@ -1,5 +1,6 @@
 #include "catalog/file.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,29 +29,57 @@ void ReadBytes(Value value, int64_t& into) {
   if (value) into = value.Amount().whole;
 }
 
+void Expect(Value value, std::string_view text) {
+  if (value.View() != text) value.Fail(fmt::format("expected {}, not {}", text, Quoted(value.View())));
+}
+
+// It becomes a label's value.
+bool IsTypeName(std::string_view name) {
+  const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; };
+  return !name.empty() && name.size() <= 63 && std::ranges::all_of(name, allowed) && absl::ascii_isalnum(name.back());
+}
+
+void ReadLowerCase(Value value, std::string& into) {
+  if (value) into = absl::AsciiStrToLower(value.Text());
+}
+
+// A node is labelled with Go's name for its architecture, and any other spelling would match no selector.
+void ReadArch(Value value, std::string& into) {
+  ReadLowerCase(value, into);
+  if (into == "x86_64") into = "amd64";
+  if (into == "aarch64") into = "arm64";
+  if (into != "amd64" && into != "arm64" && into != "s390x" && into != "ppc64le" && into != "riscv64") {
+    value.Fail(Quoted(into) + " is not an architecture; use amd64, arm64, s390x, ppc64le or riscv64");
+  }
+}
+
 void ReadDevices(Value value, TypeSpec::Devices& into) {
   value.AllowOnly({"name", "manufacturer", "count", "memory"});
   ReadText(value["name"], into.name);
-  ReadText(value["manufacturer"], into.manufacturer);
+  ReadLowerCase(value["manufacturer"], into.manufacturer);
+  if (value && into.name.empty()) value.Fail("needs a name, such as a100");
+  if (value && !value["count"] && into.count == 0) value.Fail("needs a count");
   ReadBytes(value["count"], into.count);
+  if (into.count > 1'000'000) value["count"].Fail("is implausibly large");
   ReadBytes(value["memory"], into.memory);
 }
 
 void ReadType(Value item, TypeSpec& spec) {
   item.AllowOnly({"name", "arch", "cpu", "memory", "maxPods", "localStorage", "price", "gpu", "accelerator",
-                  "resources", "attributes", "labels"});
-  ReadText(item["arch"], spec.arch);
+                  "resources", "attributes", "labels", "zones"});
+  ReadArch(item["arch"], spec.arch);
   if (item["cpu"]) spec.cpu = item["cpu"].Amount().milli;
   ReadBytes(item["memory"], spec.memory);
   ReadBytes(item["maxPods"], spec.max_pods);
   ReadBytes(item["localStorage"], spec.local_storage);
-  spec.price = item["price"].Number(spec.price);
+  spec.price = ReadPrice(item["price"], spec.price);
   ReadDevices(item["gpu"], spec.gpu);
   ReadDevices(item["accelerator"], spec.accelerator);
   if (item["resources"]) spec.resources = DecodeResources(item["resources"]);
   if (item["attributes"]) spec.attributes = DecodeLabels(item["attributes"]);
   if (item["labels"]) spec.labels = DecodeLabels(item["labels"]);
-  if (spec.price < 0) item["price"].Fail("must not be negative");
+  if (item["zones"]) spec.zones = item["zones"].Texts();
+  if (spec.max_pods == 0) item["maxPods"].Fail("must be at least 1");
   if (spec.cpu == 0 || spec.memory == 0) item.Fail(Quoted(spec.name) + " is a new type, so it needs cpu and memory");
   if (spec.memory < 64 * kMi) item["memory"].Fail("is under 64Mi; give a unit, as in 16Gi");
   if (spec.memory > kGi * kMi || spec.cpu > 1'000'000'000 || spec.max_pods > 1'000'000)
@@ -77,20 +106,34 @@ void ReadInfo(Value root, CatalogInfo& info) {
 }
 
 void Merge(Catalogs& catalogs, Value root) {
-  if (root["apiVersion"].View() != "plimsoll.dev/v1" || root["kind"].View() != "Catalog") {
-    root.Fail("expected apiVersion plimsoll.dev/v1 and kind Catalog; `plimsoll catalog import` converts AWS's output");
-  }
+  if (!root.IsMap()) root.Fail("expected a catalog in JSON or YAML, starting with apiVersion: plimsoll.dev/v1");
+  if (root["InstanceTypes"]) root.Fail("this is AWS's own output; convert it with `plimsoll catalog import`");
+  Expect(root.Require("apiVersion"), "plimsoll.dev/v1");
+  Expect(root.Require("kind"), "Catalog");
   root.AllowOnly(
       {"apiVersion", "kind", "provider", "nodeClassKind", "date", "pricesDate", "source", "overhead", "instanceTypes"});
-  CatalogInfo info{.provider = root.Require("provider").Text()};
+  CatalogInfo info;
+  ReadLowerCase(root.Require("provider"), info.provider);
   std::map<std::string, TypeSpec, std::less<>> specs;
   if (const Catalog* earlier = catalogs.ForProvider(info.provider)) {
     info = earlier->info();
     for (const InstanceType* type : earlier->types()) specs.emplace(type->name, type->spec);
   }
   ReadInfo(root, info);
+  const Catalog* rival = info.node_class_kind.empty() ? nullptr : catalogs.ForNodeClass(info.node_class_kind);
+  if (rival != nullptr && rival->info().provider != info.provider) {
+    root.Fail(fmt::format("{} already launches from provider {}; name that provider to change its types",
+                          Quoted(info.node_class_kind), Quoted(rival->info().provider)));
+  }
+  std::map<std::string, Value> given;
   for (const Value item : root.Require("instanceTypes").Items()) {
     const std::string name = item.Require("name").Text();
+    if (!IsTypeName(name)) {
+      item["name"].Fail(Quoted(name) + " is not the name of an instance type; use letters, digits, - _ and .");
+    }
+    if (const auto [first, is_first] = given.emplace(name, item); !is_first && first->second.Json() != item.Json()) {
+      item.Fail(fmt::format("{} is also listed on line {}, with other figures", Quoted(name), first->second.Line()));
+    }
     const auto [entry, is_new] = specs.try_emplace(name, TypeSpec{.name = name});
     if (is_new && info.provider == "ibm") entry->second = ParseIbmProfile(name).value_or(entry->second);
     ReadType(item, entry->second);
@@ -121,10 +164,17 @@ Json ToJson(const TypeSpec& spec) {
   for (const auto& [name, amount] : spec.resources.others) json["resources"][name] = amount;
   for (const auto& [key, value] : spec.attributes.Entries()) json["attributes"][std::string(key)] = value;
   for (const auto& [key, value] : spec.labels.Entries()) json["labels"][std::string(key)] = value;
+  if (!spec.zones.empty()) json["zones"] = spec.zones;
   return json;
 }
 
 }  // namespace
+
+double ReadPrice(Value value, double if_absent) {
+  const double price = value.Number(if_absent);
+  if (!(price >= 0 && price <= 1e6)) value.Fail("must be an hourly price from 0 to 1000000");
+  return price;
+}
 
 Catalogs BuiltInCatalogs() {
   Catalogs catalogs;
@@ -147,7 +197,7 @@ std::string WriteCatalog(const CatalogInfo& info, const std::vector<TypeSpec>& s
   if (!info.date.empty()) head["date"] = info.date;
   if (!info.prices_date.empty()) head["pricesDate"] = info.prices_date;
   if (!info.source.empty()) head["source"] = info.source;
-  std::string text = head.dump();
+  std::string text = head.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.back() = ',';
   text += "\n\"instanceTypes\":[";
   for (const TypeSpec& spec : specs) text += (&spec == specs.data() ? "\n" : ",\n") + ToJson(spec).dump();

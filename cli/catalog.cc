@@ -1,11 +1,12 @@
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "catalog/ec2_import.h"
 #include "catalog/file.h"
-#include "cli/command.h"
+#include "cli/catalog_list.h"
 #include "kube/clock.h"
 #include "kube/files.h"
 
@@ -26,6 +27,9 @@ int Import(ImportOptions& options) {
   if (!options.prices.empty()) {
     ImportPrices(ReadFile(options.prices), DisplayName(options.prices), options.region, specs);
     if (info.prices_date.empty()) info.prices_date = info.date;
+    if (const auto unpriced = std::ranges::count(specs, 0.0, &TypeSpec::price); unpriced > 0) {
+      fmt::print(stderr, "plimsoll: no price for {} of {} types\n", unpriced, specs.size());
+    }
   }
   fmt::print("{}", WriteCatalog(info, specs));
   return kExitClean;
@@ -48,7 +52,8 @@ Command ImportCommand() {
 }  // namespace
 
 Command CatalogCommand() {
-  return {.name = "catalog", .summary = "List, rank and import instance types", .subcommands = {ImportCommand()}};
+  const Command list = CatalogListCommand();
+  return {"catalog", "List, rank and import instance types", list.flags, list.run, {list, ImportCommand()}};
 }
 
 }  // namespace plimsoll
