@@ -6,8 +6,8 @@ namespace plimsoll::planning {
 namespace {
 
 // Work is counted in pods looked at. These keep it proportional to the number of pods, whatever the catalog's size.
-constexpr int64_t kFirstCredit = 3'000'000;
-constexpr int64_t kCreditPerPod = 2000;
+constexpr int64_t kFirstCredit = 1'000'000;
+constexpr int64_t kCreditPerPod = 600;
 constexpr size_t kShortlist = 8;
 constexpr size_t kSampleNext = 32;
 constexpr size_t kSampleRest = 96;

@@ -268,7 +268,7 @@ double CheapestPossible(const Snapshot& snapshot, const std::vector<const Pod*>&
     if (loners <= 1) {
       snapshot.inventory->ForEachFit(together, [&](const Shape& shape) {
         if (shape.pool->IsLive()) return fit_live.push_back(group);
-        cheapest[group] = std::min(cheapest[group], shape.price);
+        if (shape.price > 0) cheapest[group] = std::min(cheapest[group], shape.price);
       });
     }
     for (size_t part = (group - 1) & group; part > 0; part = (part - 1) & group) {
