@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 
 #include "catalog/file.h"
 #include "codec/documents.h"
 #include "model/error.h"
+#include "model/text.h"
 
 namespace plimsoll {
 namespace {
@@ -22,6 +24,10 @@ std::string LabelValue(Value text) {
 
 int64_t Mebibytes(Value memory_info) { return std::min(memory_info["SizeInMiB"].Amount().whole, kGi) * kMi; }
 int64_t Count(Value number) { return std::min(number.Amount().whole, kMi); }
+
+void KeepLowest(double price, double& lowest) {
+  if (price > 0 && (lowest == 0 || price < lowest)) lowest = price;
+}
 
 // For a label that selectors compare as an integer, so never "3500.0".
 std::string Digits(Value number) { return number ? std::to_string(number.Amount().whole) : ""; }
@@ -118,7 +124,7 @@ std::vector<TypeSpec> ImportEc2Types(std::string_view text, const std::string& f
   return specs;
 }
 
-void ImportPrices(std::string_view text, const std::string& file, std::string_view region,
+void ImportPrices(std::string_view text, const std::string& file, const std::vector<std::string>& regions,
                   std::vector<TypeSpec>& specs) {
   bool any = false;
   ForEachDocument(text, file, [&](Value root) {
@@ -126,12 +132,28 @@ void ImportPrices(std::string_view text, const std::string& file, std::string_vi
     const Value libcloud = root["compute"]["ec2_linux"];
     const Value prices = libcloud ? libcloud : root;
     for (TypeSpec& spec : specs) {
-      const Value price = prices[spec.name].IsMap() ? prices[spec.name][region] : prices[spec.name];
-      spec.price = ReadPrice(price, spec.price);
+      const Value entry = prices[spec.name];
+      for (const std::string& region : regions)
+        KeepLowest(ReadPrice(entry.IsMap() ? entry[region] : entry, 0), spec.price);
       any |= spec.price > 0;
     }
   });
-  if (!any) throw InputError(file + ": no prices for these instance types in region " + std::string(region));
+  if (!any) throw InputError(file + ": no prices for these instance types in region " + Listed(regions));
+}
+
+void ScalePricesByFamily(std::vector<TypeSpec>& specs) {
+  const auto proportions = [](const TypeSpec& spec) {
+    const auto per_cpu = [&](int64_t amount) { return static_cast<double>(amount) / static_cast<double>(spec.cpu); };
+    return std::tuple(spec.name.substr(0, spec.name.find('.')), per_cpu(spec.memory),
+                      per_cpu(spec.gpu.count + spec.accelerator.count));
+  };
+  std::map<std::tuple<std::string, double, double>, double> rates;
+  for (const TypeSpec& spec : specs) KeepLowest(spec.price / static_cast<double>(spec.cpu), rates[proportions(spec)]);
+  for (TypeSpec& spec : specs) {
+    const double scaled = std::round(rates[proportions(spec)] * static_cast<double>(spec.cpu) * 1e6) / 1e6;
+    // A price that is this close differs only by AWS's rounding, and is the better figure.
+    if (spec.price == 0 || spec.price > scaled * 1.02) spec.price = scaled;
+  }
 }
 
 }  // namespace plimsoll

@@ -185,7 +185,7 @@ const std::string kDescribed = R"({"InstanceTypes": [
 TEST(Catalog, AnImportReadsBackWithKarpentersLabels) {
   std::vector<TypeSpec> specs = ImportEc2Types(kDescribed, "types.json");
   ASSERT_EQ(specs.size(), 1);
-  ImportPrices("z9.xlarge: {us-east-1: 1, eu-west-1: 1.25}", "prices.yaml", "eu-west-1", specs);
+  ImportPrices("z9.xlarge: {us-east-1: 1, eu-west-1: 1.25}", "prices.yaml", {"eu-west-1"}, specs);
   Catalogs catalogs;
   MergeCatalogFile(catalogs, WriteCatalog({.provider = "aws"}, specs), "imported.json");
   const InstanceType& type = *catalogs.Find("z9.xlarge");
@@ -198,10 +198,23 @@ TEST(Catalog, AnImportReadsBackWithKarpentersLabels) {
                                     {"karpenter.k8s.aws/instance-gpu-memory", "22888"}}));
 }
 
+TEST(Catalog, AnUnevenPriceListIsMendedFromOtherRegionsAndSizes) {
+  std::vector<TypeSpec> specs = {{.name = "m9.large", .cpu = 2000, .memory = 8 * kGi},
+                                 {.name = "m9.xlarge", .cpu = 4000, .memory = 16 * kGi},
+                                 {.name = "m9.2xlarge", .cpu = 8000, .memory = 32 * kGi},
+                                 {.name = "m9.odd", .cpu = 8000, .memory = 64 * kGi},
+                                 {.name = "r9.large", .cpu = 2000, .memory = 8 * kGi}};
+  ImportPrices("{m9.large: {a: 0, b: 0.1, c: 0.11, d: 0.01}, m9.2xlarge: 0.44}", "prices", {"a", "b", "c"}, specs);
+  ScalePricesByFamily(specs);
+  std::vector<double> prices;
+  for (const TypeSpec& spec : specs) prices.push_back(spec.price);
+  EXPECT_THAT(prices, ElementsAre(0.1, 0.2, 0.4, 0, 0));
+}
+
 TEST(Catalog, AnImportRefusesWhatItCannotUse) {
   std::vector<TypeSpec> specs = ImportEc2Types(kDescribed, "types.json");
   const auto prices = [&](const char* text) {
-    return ErrorFrom([&] { ImportPrices(text, "prices", "us-east-1", specs); });
+    return ErrorFrom([&] { ImportPrices(text, "prices", {"us-east-1"}, specs); });
   };
   EXPECT_THAT(prices("z9.xlarge: -1"), HasSubstr("hourly price"));
   EXPECT_THAT(prices("z9.xlarge: {mars-1: 1}"), HasSubstr("no prices"));
