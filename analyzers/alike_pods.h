@@ -7,8 +7,8 @@
 #include <string_view>
 #include <tuple>
 
+#include "cluster/snapshot.h"
 #include "fit/demand.h"
-#include "policy/policy.h"
 
 namespace plimsoll {
 
@@ -41,6 +41,24 @@ class AlikePods {
   const Policy& policy_;
   absl::flat_hash_map<Key, Result> results_;
 };
+
+// Calls visit(pod, node) for each pod that has a node. Such a pass spends its time waiting for memory, so each node's
+// pods and labels are asked for together.
+template <typename Visit>
+void ForEachBoundPod(const Snapshot& snapshot, Visit visit) {
+  snapshot.nodes.ForEach([&](const NodeState& state) {
+    for (const auto& pod : state.pods) {
+      __builtin_prefetch(&pod->ns);
+      __builtin_prefetch(&pod->labels);
+      __builtin_prefetch(&pod->deleting);
+    }
+    for (const auto& pod : state.pods) {
+      __builtin_prefetch(pod->labels.bytes().data());
+      __builtin_prefetch(pod->owner.get());
+    }
+    for (const auto& pod : state.pods) visit(*pod, state);
+  });
+}
 
 // The pod as its controller would make it again.
 inline Pod Unbound(Pod pod) {

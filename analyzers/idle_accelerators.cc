@@ -1,28 +1,11 @@
 // Accelerators that no pod has requested, and their share of the price of their nodes.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "analyzers/checks.h"
+#include "analyzers/shares.h"
 #include "model/text.h"
 
 namespace plimsoll {
-namespace {
-
-int64_t IdleDevices(const NodeState& state) {
-  const Node& node = *state.node;
-  const std::string& resource = node.accelerator.resource;
-  const int64_t devices = node.allocatable.Get(resource);
-  int64_t idle = devices - state.requested.Get(resource);
-  // Neuron advertises the same devices a second time as cores.
-  for (const auto& [name, amount] : state.requested.others) {
-    const int64_t parts = node.allocatable.Get(name);
-    if (name != resource && name.starts_with(resource) && parts > 0) idle -= (amount * devices + parts - 1) / parts;
-  }
-  return std::max<int64_t>(idle, 0);
-}
-
-}  // namespace
 
 void AnalyzeIdleAccelerators(const Survey& survey, const Observer& report) {
   if (IsUnreadable(survey.snapshot, Kind::kPod)) return;
@@ -50,7 +33,7 @@ void AnalyzeIdleAccelerators(const Survey& survey, const Observer& report) {
                           cost > 0 ? ", costing " + FormatHourly(cost) : "",
                           unpriced > 0 ? fmt::format(" ({} with no known price)", unpriced) : ""));
     if (!idle_nodes.empty()) {
-      seen.Note(Severity::kWarning, fmt::format("No pod requests any on {}.", Listed(idle_nodes, 4)),
+      seen.Note(Severity::kWarning, fmt::format("Wholly idle: {}.", Listed(idle_nodes, 4)),
                 "plimsoll plan --consolidate shows which nodes could go.");
     }
     seen.Set("devices", devices);

@@ -67,9 +67,7 @@ std::vector<Stranded> FindStranded(std::span<const Snapshot> stages) {
     if (const std::optional<size_t> change = change_for(pod)) ++add(TopOwner(today, pod), pod, *change).pods;
   };
   today.pending.ForEach(check_pod);
-  today.nodes.ForEach([&](const NodeState& state) {
-    for (const auto& pod : state.pods) check_pod(*pod);
-  });
+  ForEachBoundPod(today, [&](const Pod& pod, const NodeState& /*state*/) { check_pod(pod); });
   today.workloads.ForEach([&](const Workload& each) {
     if (const std::optional<size_t> change = change_for(each.pod)) add({each.kind, each.pod.name}, each.pod, *change);
   });

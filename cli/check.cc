@@ -75,13 +75,13 @@ void ReadStandardInput(const CheckOptions& options, std::vector<Manifest>& manif
   const std::string text = ReadFile("-");
   const std::string name = DisplayName("-");
   const size_t first = manifests.size();
-  bool empty = true;
+  // Otherwise a pipeline would pass when the command before this one fails.
+  if (absl::StripAsciiWhitespace(text).empty())
+    throw InputError(name + ":1: it is empty; did the command that wrote it fail?");
   ForEachDocument(text, name, [&](Value document) {
-    empty = false;
     ForEachObject(document, [&](Kind kind, Value object) { Add(kind, object, name, options, manifests); });
   });
-  // Otherwise a pipeline would pass when the command before this one fails.
-  if (empty) throw InputError(name + " holds no manifests");
+
   const std::map<int, std::string> sources = HelmSources(text);
   for (size_t i = first; i < manifests.size(); ++i) {
     CheckResult& result = manifests[i].result;

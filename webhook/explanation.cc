@@ -8,8 +8,8 @@
 
 #include "analyzers/alike_pods.h"
 #include "analyzers/headroom.h"
+#include "analyzers/shares.h"
 #include "analyzers/survey.h"
-#include "cluster/pool_load.h"
 #include "model/text.h"
 
 namespace plimsoll {
@@ -83,17 +83,6 @@ const Shape* Arithmetic(const Snapshot& alone, const Demand& demand, const Fit& 
   return shape;
 }
 
-void Price(const Demand& demand, const Shape& shape, PoolExplanation& row) {
-  double share = 0;
-  demand.requests.ForEach([&](std::string_view resource, int64_t need) {
-    const int64_t offered = Offered(shape, resource, demand.standing);
-    if (IsLoadResource(resource) && offered > 0)
-      share = std::max(share, static_cast<double>(need) / static_cast<double>(offered));
-  });
-  row.node_price = shape.price;
-  row.hourly_cost = shape.price * std::min(share, 1.0);
-}
-
 PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, const Workload& workload,
                             const Demand& demand, const Caller& caller, bool worth_a_fix) {
   const Snapshot alone = Isolate(snapshot, pool);
@@ -117,8 +106,13 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   if (!remedy) return row;
   row.fix = remedy->edits;
   row.usable = row.fix.empty();
+  const Fit fixed = Judge(alone, remedy->demand);
+  if (!fixed.Fits()) return row;  // With a device claim, say, there is no telling where it lands.
   std::vector<std::string> unused;
-  Price(remedy->demand, *Arithmetic(alone, remedy->demand, Judge(alone, remedy->demand), caller.now, unused), row);
+  const Shape& home = *Arithmetic(alone, remedy->demand, fixed, caller.now, unused);
+  row.instance_type = TypeOrName(home);
+  row.node_price = home.price;
+  row.hourly_cost = home.price * DominantShare(remedy->demand.requests, home.Room());
   return row;
 }
 

@@ -14,7 +14,7 @@ struct PoolExplanation {
   std::string pool;
   Verdict verdict = Verdict::kUnknown;  // Of the workload as it is, were this the only pool.
   bool usable = false;                  // It fits here and is admitted, with no edit.
-  std::string instance_type;            // Where it fits, or the nearest miss. A node with no type gives its name.
+  std::string instance_type;            // Where it fits once any fix is made, else the nearest miss; or a node's name.
   std::vector<std::string> reasons;     // The arithmetic: one clause each.
   std::vector<PodEdit> fix;             // Empty if it is usable, or if no sensible edit makes it so.
 

@@ -137,15 +137,13 @@ void AnalyzePolicyViolations(const Survey& survey, const Observer& report) {
   PodRollup rollup;
   size_t examined = 0;
   bool clean = true;
-  survey.snapshot.nodes.ForEach([&](const NodeState& state) {
-    for (const auto& pod : state.pods) {
-      // The webhook's registration leaves out kube-system, and admission passes the others.
-      if (pod->IsDaemon() || pod->mirror || pod->deleting || pod->ns == "kube-system") continue;
-      ++examined;
-      if (const Observation* seen = auditor.Examine(*pod, state)) {
-        rollup.Add(*pod, *seen);
-        clean = false;
-      }
+  ForEachBoundPod(survey.snapshot, [&](const Pod& pod, const NodeState& state) {
+    // The webhook's registration leaves out kube-system, and admission passes the others.
+    if (pod.IsDaemon() || pod.mirror || pod.deleting || pod.ns == "kube-system") return;
+    ++examined;
+    if (const Observation* seen = auditor.Examine(pod, state)) {
+      rollup.Add(pod, *seen);
+      clean = false;
     }
   });
   rollup.Report(report);
