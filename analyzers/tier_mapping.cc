@@ -45,16 +45,23 @@ std::vector<MappedTier> MapTiers(const Survey& survey) {
     if (survey.policy.FindTier(name) == nullptr)
       tiers.push_back({{.name = name, .node_selector = {{label::kTier, name}}}});
   }
+  std::set<const SurveyedPool*> labelled;
   for (MappedTier& each : tiers) {
     for (const SurveyedPool& pool : survey.pools) {
       if (ServesTier(pool, each.tier)) each.pools.push_back(&pool);
     }
+    labelled.insert(each.pools.begin(), each.pools.end());
+  }
+  for (MappedTier& each : tiers) {
     if (each.defined || !each.pools.empty()) continue;
     for (const SurveyedPool& pool : survey.pools) {
       Hardware hardware;
       AddHardware(pool, hardware);
-      if (hardware.kinds.contains(each.tier.name) && pool.IsForAccelerators() == (each.tier.name != "compute"))
-        each.pools.push_back(&pool);
+      // A general pool that merely allows accelerators counts as compute, unless it has a tier of its own.
+      const bool suits = each.tier.name == "compute"
+                             ? !pool.IsForAccelerators() && (hardware.kinds.size() == 1 || !labelled.contains(&pool))
+                             : pool.IsForAccelerators();
+      if (suits && hardware.kinds.contains(each.tier.name)) each.pools.push_back(&pool);
     }
   }
   return tiers;

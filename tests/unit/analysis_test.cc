@@ -214,12 +214,12 @@ TEST(DevicePlugin, MustSelectAndTolerateThePool) {
 }
 
 TEST(IdleAccelerators, PricesTheUnrequestedShare) {
-  const std::string node = PoolNode("n", "g5.12xlarge", "nvidia.com/gpu: 4");
+  const std::string node = PoolNode("n", "g5.48xlarge", "nvidia.com/gpu: 8");
   const Observation empty = Findings("idle-accelerators", node).at(0);
-  const Observation part = Findings("idle-accelerators", node + PodYaml("a", "nvidia.com/gpu: 3", "nodeName: n")).at(0);
+  const Observation part = Findings("idle-accelerators", node + PodYaml("a", "nvidia.com/gpu: 7", "nodeName: n")).at(0);
   EXPECT_EQ(empty.severity, kWarning);
   EXPECT_EQ(ValueOf(part, "idleDevices"), 1);
-  EXPECT_NEAR(ValueOf<double>(part, "hourlyCost"), TestCatalogs()->Find("g5.12xlarge")->spec.price / 4, 1e-4);
+  EXPECT_NEAR(ValueOf<double>(part, "hourlyCost"), TestCatalogs()->Find("g5.48xlarge")->spec.price / 8, 1e-4);
   const std::string neuron = PoolNode("n", "inf2.xlarge", "aws.amazon.com/neuron: 1, aws.amazon.com/neuroncore: 2");
   EXPECT_EQ(Findings("idle-accelerators", neuron + PodYaml("a", "aws.amazon.com/neuroncore: 1", "nodeName: n"))
                 .at(0)
