@@ -144,6 +144,7 @@ Observation OfPool(const SurveyedPool& pool, const std::vector<MappedTier>& tier
     names.push_back(each.tier.name);
     if (each.defined) defined.push_back(&each.tier);
   }
+  described.reserve(taints.size());
   for (const Taint& taint : taints) described.push_back(Describe(taint));
   seen.Note(Severity::kOk, fmt::format("In {}{}.", names.empty() ? "no tier" : "tier " + Listed(names),
                                        taints.empty() ? "" : ", tainted " + Listed(described)));

@@ -43,6 +43,7 @@ struct Manifest {
 void Add(Kind kind, Value value, const std::string& file, const CheckOptions& options,
          std::vector<Manifest>& manifests) {
   if (!IsWorkload(kind) && !ShapesCluster(kind)) return;
+  if (ShapesCluster(kind)) value.Require("metadata").Require("name");  // It says which object is replaced.
   Manifest manifest{kind, IsWorkload(kind) ? DecodeWorkload(kind, value) : DecodeObject(kind, value).value()};
   manifest.result = {.kind = std::string(Info(kind).name),
                      .name = value["metadata"]["name"].Text(),

@@ -97,7 +97,7 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   }
   row.instance_type = TypeOrName(*shape);
   if (fit.verdict == Verdict::kNever) row.reasons = Misses(demand, *shape);
-  if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload.pod, caller))
+  if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload, caller))
     row.reasons.push_back(
         fmt::format("tier {} is closed to namespace {}", Quoted(tier->name), Quoted(workload.pod.ns)));
   if (fit.verdict == Verdict::kUnknown || (!fit.Fits() && !worth_a_fix)) return row;

@@ -176,7 +176,9 @@ std::string LabelValueOn(const Shape& shape, std::string_view key) {
   return listed != nullptr && !listed->empty() ? listed->front() : "";
 }
 
-const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Pod& pod, const Caller& caller) {
+const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Workload& workload, const Caller& caller) {
+  const Pod& pod = workload.pod;
+  if (workload.IsDaemon() && !Demand::Of(pod).WantsDevices()) return nullptr;  // Node agents belong on every node.
   const auto closed = std::ranges::find_if(policy.tiers, [&](const Tier& tier) {
     return !policy.MayUse(tier, {pod.ns, pod.labels, caller.user, caller.now}) && InTier(tier, shape);
   });
@@ -193,7 +195,7 @@ std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool
     const Admission admission = Admit(snapshot, workload, quick);
     remedy.demand = AdmittedDemand(snapshot, workload, admission);
     const Shape* shape = NearestInPool(pool, remedy.demand);
-    if (shape == nullptr || ClosedTier(*snapshot.policy, *shape, workload.pod, caller) != nullptr) break;
+    if (shape == nullptr || ClosedTier(*snapshot.policy, *shape, workload, caller) != nullptr) break;
     const Step step{
         *snapshot.policy, caller, workload.pod, admission, remedy.demand, *shape, Compare(remedy.demand, *shape)};
     if (step.mismatch.None() && admission.decision.Allowed()) return remedy;

@@ -58,6 +58,6 @@ std::vector<std::string> UnmetKeys(const Demand& demand, const Shape& shape);
 std::string LabelValueOn(const Shape& shape, std::string_view key);
 
 // A tier that holds the shape and that the pod may not use; null if there is none.
-const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Pod& pod, const Caller& caller);
+const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Workload& workload, const Caller& caller);
 
 }  // namespace plimsoll

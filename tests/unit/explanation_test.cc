@@ -53,6 +53,12 @@ TEST(Explain, NeverAdvisesAClosedTierOrSquatting) {
   EXPECT_THAT(Row("a10g", PodYaml("p", "cpu: 1", "", "namespace: ml")).fix, IsEmpty());
 }
 
+TEST(Explain, LetsANodeAgentIntoAClosedTier) {
+  const std::string agent =
+      "{kind: DaemonSet, metadata: {name: d}, spec: {template: {spec: {containers: [{name: c}]}}}}";
+  EXPECT_THAT(DescribeFix(Row("a10g", agent).fix), testing::StartsWith("Add the toleration {key: nvidia.com/gpu"));
+}
+
 TEST(Explain, JudgesARunningPodAsItsReplacement) {
   const auto cluster = Cluster();
   const Explanation explanation =
