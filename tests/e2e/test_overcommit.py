@@ -66,9 +66,32 @@ def crds(cluster):
     cluster.install_crds("NodeMetric", "NodeResourceTopology", "NodeMetrics", "PodMetrics")
 
 
+@pytest.fixture(scope="module")
+def account(cluster):
+    """A kubeconfig that can read, and has beyond that only the rights that docs/overcommit.md lists."""
+    rules = [
+        {"apiGroups": [group], "resources": [resource], "verbs": verbs}
+        for group, resource, verbs in (
+            ("*", "*", ["list", "watch"]),
+            ("", "nodes/status", ["patch"]),
+            ("topology.node.k8s.io", "noderesourcetopologies", ["get", "update"]),
+            ("coordination.k8s.io", "leases", ["create", "get", "update"]),
+        )
+    ]
+    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "publisher"}}
+    cluster.create({**role, "rules": rules})
+    cluster.kubectl("create", "serviceaccount", "publisher")
+    cluster.kubectl(
+        "create", "clusterrolebinding", "p", "--clusterrole=publisher", "--serviceaccount=default:publisher"
+    )
+    return cluster.write_kubeconfig(
+        "publisher", {"token": cluster.kubectl("create", "token", "publisher").stdout.strip()}
+    )
+
+
 @pytest.fixture
-def publisher(cluster, serve):
-    return lambda: serve("--kubeconfig", cluster.kubeconfig, "--publish-overcommit", "--lease-namespace=default")
+def publisher(account, serve):
+    return lambda: serve("--kubeconfig", account, "--publish-overcommit", "--lease-namespace=default")
 
 
 def published(cluster, name, resource=BATCH_CPU):
