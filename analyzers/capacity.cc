@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analyzers/shares.h"
 #include "model/quantity.h"
 
 namespace plimsoll {
@@ -17,7 +18,7 @@ bool IsSchedulable(const Node& node) {
 int64_t StrandedOn(const NodeState& state, const JobMix& mix) {
   const std::string& resource = state.node->accelerator.resource;
   const Resources free = state.Free();
-  const int64_t devices = std::max<int64_t>(free.Get(resource), 0);
+  const int64_t devices = IdleDevices(state);
   if (devices == 0 || free.pods <= 0 || free.cpu <= 0 || free.memory <= 0) return devices;
   std::optional<int64_t> usable;
   for (const auto& [job, share] : mix) {
@@ -39,7 +40,7 @@ std::vector<LargestJob> FindLargestJobs(const std::vector<NodeRow>& nodes) {
     const std::string_view type = AcceleratorName(node);
     LargestJob& largest = by_type.try_emplace(type, LargestJob{std::string(type)}).first->second;
     const Resources free = row.state->Free();
-    const LargestJob job{std::string(type), row.state, free.Get(node.accelerator.resource), free.cpu, free.memory};
+    const LargestJob job{std::string(type), row.state, IdleDevices(*row.state), free.cpu, free.memory};
     const bool open = row.schedulable && free.pods > 0 && free.cpu > 0 && free.memory > 0;
     if (open && (type.empty() || job.devices > 0) && size(job) > size(largest)) largest = job;
   }

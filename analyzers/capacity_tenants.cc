@@ -2,22 +2,12 @@
 #include <unordered_map>
 
 #include "analyzers/capacity.h"
+#include "analyzers/shares.h"
 #include "fit/requests.h"
 #include "model/quantity.h"
 
 namespace plimsoll {
 namespace {
-
-// The largest fraction of the node that the requests take, by CPU, memory or devices.
-double DominantShare(const Resources& requests, const Node& node) {
-  double share = 0;
-  requests.ForEach([&](std::string_view resource, int64_t amount) {
-    const int64_t offered = node.allocatable.Get(resource);
-    if (offered > 0 && IsLoadResource(resource))
-      share = std::max(share, static_cast<double>(amount) / static_cast<double>(offered));
-  });
-  return share;
-}
 
 // Finds or starts the row of a namespace's tenant.
 class Ledger {
@@ -65,7 +55,7 @@ void Charge(const NodeState& state, Ledger& ledger) {
     const Resources requests = EffectiveRequests(*pod->spec);
     TenantRow& tenant = ledger.Of(pod->ns);
     tenant.requests.Add(requests, *state.node);
-    total += shares.emplace_back(&tenant, DominantShare(requests, *state.node)).second;
+    total += shares.emplace_back(&tenant, DominantShare(requests, state.node->allocatable)).second;
   }
   // One pod may lead on CPU and another on memory, but the node is paid for once.
   for (const auto& [tenant, share] : shares) tenant->hourly_cost += state.price * share / std::max(total, 1.0);

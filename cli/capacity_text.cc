@@ -132,8 +132,8 @@ std::string LabelsOf(const Node& node, bool all) {
     if (all || (key != label::kHostname && key != label::kNodePool)) labels.push_back(fmt::format("{}={}", key, value));
   }
   // Kubernetes' own labels say the least, so they are the ones cut.
-  std::ranges::stable_partition(
-      labels, [](const std::string& each) { return each.find("kubernetes.io/") == std::string::npos; });
+  std::stable_partition(labels.begin(), labels.end(),
+                        [](const std::string& each) { return each.find("kubernetes.io/") == std::string::npos; });
   return Listed(labels, all ? labels.size() : 2);
 }
 
@@ -146,7 +146,7 @@ void PrintWorkers(const CapacityReport& report, bool all_labels) {
       return Of(resource, row.state->requested.Get(resource), node.allocatable.Get(resource));
     };
     std::string devices(AcceleratorName(node));
-    if (!devices.empty()) devices = use(node.accelerator.resource) + " " + devices;
+    if (!devices.empty()) devices = fmt::format("{} {}", use(node.accelerator.resource), devices);
     if (row.stranded > 0) devices += fmt::format(", {} stranded", row.stranded);
     table.Add({node.name + (row.schedulable ? "" : " (unschedulable)"), row.state->pool, use(kCpu), use(kMemory),
                devices, LabelsOf(node, all_labels)});

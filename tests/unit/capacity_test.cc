@@ -1,5 +1,6 @@
 #include "analyzers/capacity.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "cli/capacity_output.h"
@@ -125,7 +126,7 @@ TEST(Capacity, NamesStayTextInASpreadsheet) {
                                                                      {"marketing", "\"marketing\""},
                                                                      {"a,\"b", "\"a,\"\"b\""}}) {
     const Reported with(NodeYaml("n", "cpu: 4") + On("n", name, "cpu: 1500m"));
-    EXPECT_THAT(CapacityCsv(with.report, "tenants"), HasSubstr("\r\n" + cell + "," + cell + ",1.5,"));
+    EXPECT_THAT(CapacityCsv(with.report, "tenants"), HasSubstr(fmt::format("\r\n{0},{0},1.5,", cell)));
   }
 }
 
