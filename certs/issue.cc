@@ -1,22 +1,17 @@
 #include "certs/issue.h"
 
+#include <absl/strings/ascii.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include "certs/openssl.h"
+#include "model/text.h"
 
 namespace plimsoll {
 namespace {
-
-template <typename Write>
-std::string ToPem(Write write) {
-  const Bio out(BIO_new(BIO_s_mem()));
-  Expect(write(out.get()) == 1, "cannot write PEM");
-  char* data = nullptr;
-  const auto size = static_cast<size_t>(BIO_get_mem_data(out.get(), &data));
-  return {data, size};
-}
 
 using Extensions = std::vector<std::pair<int, std::string>>;
 
@@ -50,9 +45,7 @@ KeyPair Issue(const char* name, const Validity& validity, Extensions extensions,
            "cannot put " + text + " in a certificate");
   }
   Expect(X509_sign(certificate, issuer_key != nullptr ? issuer_key : key.get(), EVP_sha256()) > 0, "cannot sign");
-  return {ToPem([&](BIO* out) { return PEM_write_bio_X509(out, certificate); }), ToPem([&](BIO* out) {
-            return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-          })};
+  return {ToPem(certificate), ToPem(key.get())};
 }
 
 UnixSeconds ToUnix(const ASN1_TIME* time) {
@@ -61,7 +54,24 @@ UnixSeconds ToUnix(const ASN1_TIME* time) {
   return timegm(&parts);
 }
 
+bool IsAddress(const std::string& host) {
+  const std::unique_ptr<ASN1_OCTET_STRING, Freer<ASN1_OCTET_STRING_free>> address(a2i_IPADDRESS(host.c_str()));
+  return address != nullptr;
+}
+
 }  // namespace
+
+int64_t LifetimeOfDays(double days) {
+  if (!(days >= 0.0001 && days <= 3650)) throw InputError("a certificate's lifetime must be from 0.0001 to 3650 days");
+  return std::llround(days * 86400);
+}
+
+void CheckHost(const std::string& host) {
+  const std::string_view name = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
+  const auto is_legal = [](char each) { return absl::ascii_isalnum(each) || each == '-' || each == '.'; };
+  const bool is_name = !name.empty() && name.size() <= 253 && name[0] != '.' && std::ranges::all_of(name, is_legal);
+  if (!is_name && !IsAddress(host)) throw InputError(Quoted(host) + " is neither a DNS name nor an IP address");
+}
 
 KeyPair IssueAuthority(const Validity& validity) {
   return Issue("plimsoll-ca", validity,
@@ -72,9 +82,8 @@ KeyPair IssueAuthority(const Validity& validity) {
 KeyPair IssueCertificate(const KeyPair& authority, const std::vector<std::string>& hosts, const Validity& validity) {
   std::string names;
   for (const std::string& host : hosts) {
-    Expect(host.find(',') == std::string::npos, "a host name cannot hold a comma");
-    const std::unique_ptr<ASN1_OCTET_STRING, Freer<ASN1_OCTET_STRING_free>> address(a2i_IPADDRESS(host.c_str()));
-    names += (names.empty() ? "" : ",") + std::string(address ? "IP:" : "DNS:") + host;
+    CheckHost(host);
+    names += (names.empty() ? "" : ",") + std::string(IsAddress(host) ? "IP:" : "DNS:") + host;
   }
   return Issue("plimsoll", validity,
                {{NID_basic_constraints, "critical,CA:FALSE"},

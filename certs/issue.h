@@ -1,6 +1,7 @@
 // Makes certificates, all with P-256 keys. Every function throws InputError on PEM that it cannot use.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,12 +14,24 @@ namespace plimsoll {
 struct KeyPair {
   std::string certificate;
   std::string key;
+
+  bool operator==(const KeyPair&) const = default;
 };
 
 struct Validity {
   UnixSeconds from = 0;
   UnixSeconds until = 0;
 };
+
+inline constexpr int64_t kClockSkew = 3600;  // Certificates start this early, for peers whose clocks are behind.
+
+inline Validity ValidFor(int64_t seconds, UnixSeconds now) { return {now - kClockSkew, now + seconds}; }
+
+int64_t LifetimeOfDays(double days);  // In seconds. Throws InputError if it is out of range.
+
+inline std::vector<std::string> LoopbackHosts() { return {"localhost", "127.0.0.1", "::1"}; }
+
+void CheckHost(const std::string& host);  // Throws InputError unless it is a DNS name or an IP address.
 
 KeyPair IssueAuthority(const Validity& validity);
 

@@ -30,4 +30,7 @@ void Expect(bool succeeded, std::string_view problem);
 std::vector<Certificate> ReadCertificates(std::string_view pem);  // At least one.
 PrivateKey ReadPrivateKey(std::string_view pem);
 
+std::string ToPem(const X509* certificate);
+std::string ToPem(const EVP_PKEY* key);
+
 }  // namespace plimsoll

@@ -1,10 +1,10 @@
-#include <atomic>
 #include <filesystem>
 
 #include "cli/serve.h"
 #include "kube/clock.h"
 #include "kube/files.h"
 #include "kube/log.h"
+#include "kube/reload_health.h"
 #include "model/error.h"
 #include "policy/parse.h"
 #include "webhook/rule.h"
@@ -18,24 +18,21 @@ class PolicyReloader {
  public:
   PolicyReloader(std::string path, Cache& cache) : path_(std::move(path)), cache_(cache) {}
 
-  bool healthy() const { return healthy_; }
+  bool healthy() const { return health_.ok(); }
 
  private:
   void Poll() {
     try {
       // Only text that is the same twice running is used: half of a file can be a valid policy with fewer tiers.
       std::string text = ReadFile(path_);
-      if (std::exchange(last_read_, text) != text || (healthy_ && text == in_force_)) return;
+      if (std::exchange(last_read_, text) != text || (healthy() && text == in_force_)) return;
       const auto policy = std::make_shared<const Policy>(ParsePolicy(text, DisplayName(path_), RuleIds()));
       cache_.Edit([&](Store& store) { store.SetPolicy(policy); });
       in_force_ = std::move(text);
-      healthy_ = true;
+      health_.Succeed();
       Log(Level::kInfo, "policy loaded");
     } catch (const InputError& error) {
-      if (healthy_.exchange(false) || last_error_ != error.what()) {
-        Log(Level::kError, "cannot reload the policy; the last good one stays", {{"error", error.what()}});
-      }
-      last_error_ = error.what();
+      health_.Fail("cannot reload the policy; the last good one stays", error.what());
     }
   }
 
@@ -43,8 +40,7 @@ class PolicyReloader {
   Cache& cache_;
   std::string last_read_;
   std::optional<std::string> in_force_;
-  std::string last_error_;
-  std::atomic<bool> healthy_ = true;
+  ReloadHealth health_;
   std::jthread thread_ = Every(std::chrono::milliseconds(250), [this] { Poll(); });
 };
 

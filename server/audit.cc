@@ -9,29 +9,41 @@ namespace {
 
 constexpr size_t kDenialsKept = 100;
 constexpr size_t kDoomedKept = 20'000;
+constexpr size_t kLongestMessage = 4096;
+
+// The API server bounds these, but anything that can reach the port can send a review.
+std::string_view Clipped(std::string_view text, size_t most = 512) {
+  if (text.size() <= most) return text;
+  while (most > 0 && (text[most] & 0xC0) == 0x80) --most;  // Keeps UTF-8 whole.
+  return text.substr(0, most);
+}
 
 }  // namespace
 
 void Audit::Record(const ReviewResult& result, UnixSeconds now) {
   if (!result.decision) return;
   const Decision& decision = *result.decision;
+  const std::string_view ns = Clipped(result.ns);
+  const std::string_view name = Clipped(result.name);
   for (const Finding& finding : decision.findings) {
     Log(Level::kInfo, "finding",
         {{"rule", finding.rule},
          {"action", Name(finding.action)},
          {"verdict", Name(decision.verdict)},
          {"kind", result.kind},
-         {"namespace", result.ns},
-         {"name", result.name},
-         {"user", result.user},
+         {"namespace", ns},
+         {"name", name},
+         {"user", Clipped(result.user)},
          {"dryRun", result.dry_run ? "true" : "false"},
-         {"message", finding.message},
-         {"fix", finding.fix}});
+         {"message", Clipped(finding.message, kLongestMessage)},
+         {"fix", Clipped(finding.fix, kLongestMessage)}});
   }
   const auto denial = std::ranges::find(decision.findings, Action::kEnforce, &Finding::action);
   if (denial != decision.findings.end()) {
+    Finding kept{denial->rule, denial->action, std::string(Clipped(denial->message, kLongestMessage)),
+                 std::string(Clipped(denial->fix, kLongestMessage))};
     const std::lock_guard lock(mutex_);
-    denials_.push_front({now, result.kind, result.ns, result.name, *denial});
+    denials_.push_front({now, result.kind, std::string(ns), std::string(name), std::move(kept)});
     if (denials_.size() > kDenialsKept) denials_.pop_back();
   } else if (decision.verdict == Verdict::kNever && result.pod_uid != 0 && !result.dry_run &&
              !decision.findings.empty()) {
