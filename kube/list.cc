@@ -26,7 +26,8 @@ std::string CollectionQuery(Kind kind) {
   return info.Path() + (info.field_selector.empty() ? "?" : "?fieldSelector=" + EscapeQuery(info.field_selector) + "&");
 }
 
-Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop) {
+Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop,
+                const std::function<void()>& on_restart) {
   JsonParser parser;
   std::string next_page;
   for (int retries = 0;;) {
@@ -36,6 +37,7 @@ Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& vis
     const bool expired = response.status == 410 && !next_page.empty();
     if ((expired || response.status == 429 || response.retry_after > 0) && ++retries <= kMostRetries) {
       if (expired) next_page.clear();
+      if (expired && on_restart) on_restart();
       if (expired || Sleep(stop, std::chrono::seconds(std::max(response.retry_after, 1)))) continue;
     }
     if (!response.Ok()) return Refused(client, Info(kind), response);

@@ -16,9 +16,10 @@ struct Listing {
   std::string problem;
 };
 
-// Lists every object of a kind, 500 at a time, waiting out a 429. If the list expires between pages it starts over, so
-// `visit` may see an object twice.
-Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop = {});
+// Lists every object of a kind, 500 at a time, waiting out a 429. If the list expires between pages it starts over,
+// after calling `on_restart`: `visit` may then see an object twice, and may have seen some that are gone.
+Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop = {},
+                const std::function<void()>& on_restart = {});
 
 // The path of the kind's collection with its field selector, ready for more parameters.
 std::string CollectionQuery(Kind kind);

@@ -26,7 +26,7 @@ constexpr milliseconds kPulse{2000};
 
 }  // namespace
 
-// Lists one kind, then watches from the list's version; lists again only when that version has expired.
+// Lists one kind, then watches from the list's version; lists again when it cannot resume from that version.
 class Watcher::Reflector {
  public:
   Reflector(Watcher& watcher, const std::shared_ptr<Credentials>& credentials, Kind kind, std::stop_token stop)
@@ -41,12 +41,16 @@ class Watcher::Reflector {
   // List and Watch return how long to wait before the next step.
   milliseconds List() {
     std::vector<uint64_t> keys;
-    unreadable_.clear();
+    const auto forget = [&] {
+      keys.clear();
+      unreadable_.clear();
+    };
+    forget();
     const auto put = [&](Value item) {
       watcher_.cache_.EditQuietly(Change(item, false));
       keys.push_back(KeyOfItem(item));
     };
-    const Listing listing = ListAll(client_, info_.kind, put, stop_);
+    const Listing listing = ListAll(client_, info_.kind, put, stop_, forget);
     if (listing.source != Source::kCurrent && listing.source != Source::kAbsent)
       return Fail(listing.source, listing.problem, 0);
     const bool large = keys.size() > 1000;
@@ -144,8 +148,12 @@ class Watcher::Reflector {
 
   milliseconds Fail(Source source, std::string_view problem, int retry_after) {
     if (stop_.stop_requested()) return {};
-    if (source == Source::kStale && source_ == Source::kLoading) {
-      if (info_.kind == Kind::kNode) Log(Level::kWarning, "cannot list nodes", {{"error", problem}});
+    // A resumed watch never says when it has caught up, and until then a missing node could cause a false denial.
+    if (info_.bounds_verdicts) version_.clear();
+    // Readiness waits for nodes and pods. Another project's broken API must not keep the policy from being applied.
+    const bool awaited = info_.kind == Kind::kNode || info_.kind == Kind::kPod;
+    if (awaited && source == Source::kStale && source_ == Source::kLoading) {
+      Log(Level::kWarning, "cannot list a kind", {{"kind", info_.name}, {"error", problem}});
     } else {
       Report(source, problem);
     }
