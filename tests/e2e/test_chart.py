@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import shlex
 import subprocess
 
 import pytest
@@ -72,6 +73,11 @@ def test_replicas_that_start_together_agree_on_one_certificate(release):
     assert {each.certificate_served() for each in release.replicas} == {secret["tls.crt"]}
     assert sum(len(each.log_lines("certificates written")) for each in release.replicas) == 1
     assert not any("PRIVATE KEY" in each.log() or each.pod.token in each.log() for each in release.replicas)
+
+
+def test_the_command_in_the_notes_shows_a_denial(cluster, release):
+    command = release.helm("get", "notes", "plimsoll").stdout.rpartition("kubectl")[2]
+    assert "memory-exceeds-instance" in cluster.kubectl(*shlex.split(command.replace("\\\n", ""))).stderr
 
 
 def test_the_role_covers_what_is_read_and_no_other_secret(cluster, release):

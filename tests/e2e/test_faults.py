@@ -34,7 +34,7 @@ def release(cluster):
         cluster,
         policy=POLICY,
         webhook={"failurePolicy": "Fail", "timeoutSeconds": 10},
-        certificates={"days": 0.0004},  # 35 s, so renewals go on during every test.
+        certificates={"days": 0.0004},  # 35 s, so that renewals go on during the first tests.
         shutdownDelaySeconds=1,
     )
     try:
@@ -76,7 +76,7 @@ class Load:
 
 
 @pytest.fixture
-def load(cluster, release, record_property):
+def load(cluster, release):
     running = Load(cluster)
     for thread in running.threads:
         thread.start()
@@ -88,7 +88,6 @@ def load(cluster, release, record_property):
         running.done.set()
         for thread in running.threads:
             thread.join()
-    record_property("answers", running.answers)
     assert not running.wrong, f"{len(running.wrong)} wrong, first {running.wrong[0]}"
 
 
@@ -145,7 +144,7 @@ def wait_converged(cluster, release):
 
 def test_b3_the_authority_and_the_certificate_rotate(cluster, release, load):
     before = release.secret()
-    expiry = release.replicas[0].metric(EXPIRY, certificate="ca")
+    started = time.time()
     with new_connections(release):
         cluster.must("PATCH", SECRET, {"data": {"ca.key": None}}, MERGE_PATCH)
         wait_for(lambda: release.secret()["ca.crt"].count("BEGIN") == 2, "both authorities", every=0.1)
@@ -153,12 +152,11 @@ def test_b3_the_authority_and_the_certificate_rotate(cluster, release, load):
         wait_for(lambda: all(before["ca.crt"] not in each for each in release.bundles()), "one authority", every=0.1)
     assert {each.certificate_served() for each in release.replicas} == {release.secret()["tls.crt"]}
     for replica in release.replicas:
-        assert replica.metric(EXPIRY, certificate="ca") > expiry
+        assert started + 349 < replica.metric(EXPIRY, certificate="ca") < time.time() + 351
         assert time.time() < replica.metric(EXPIRY, certificate="serving") < time.time() + 36
 
 
 def test_a_rolling_restart_drains(release, load):
-    release.upgrade(certificates={})  # Later tests cut the replicas off for longer than these certificates last.
     for old in release.replicas.copy():
         release.scale_up(1)
         old.popen.terminate()
@@ -179,6 +177,17 @@ def test_a_broken_policy_is_reported_and_the_last_good_one_stays(release, load):
     release.wait_all(lambda each: each.metric("plimsoll_policy_valid") == 1, "the mended policy")
 
 
+@pytest.fixture(scope="module")
+def lasting_certificates(cluster, release):
+    """For tests that cut the replicas off for longer than the short ones last."""
+    release.upgrade(certificates={})
+    for replica in release.replicas:
+        replica.kill()
+    cluster.must("PATCH", SECRET, {"data": None}, MERGE_PATCH)
+    release.replace_replicas(2)
+
+
+@pytest.mark.usefixtures("lasting_certificates")
 def test_b6_a_partition_gives_unknown_and_delays_no_answer(cluster, release, load):
     release.uplink.flowing.clear()
     grow_unseen(cluster, release, load, "1Ti")
@@ -187,6 +196,7 @@ def test_b6_a_partition_gives_unknown_and_delays_no_answer(cluster, release, loa
     wait_converged(cluster, release)
 
 
+@pytest.mark.usefixtures("lasting_certificates")
 def test_b9_a_restart_expires_the_watches_and_missed_deletions_vanish(cluster, release, load):
     ghost, node = cluster.create(k.pod("ghost", nodeName="small"), k.node("ghost"))
     wait_converged(cluster, release)
@@ -208,6 +218,7 @@ def test_b9_a_restart_expires_the_watches_and_missed_deletions_vanish(cluster, r
     wait_converged(cluster, release)
 
 
+@pytest.mark.usefixtures("lasting_certificates")
 def test_revoked_permissions_give_unknown_until_they_return(cluster, release, load):
     path = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/plimsoll"
     subjects = cluster.must("GET", path)["subjects"]
@@ -220,7 +231,7 @@ def test_revoked_permissions_give_unknown_until_they_return(cluster, release, lo
 
 
 @pytest.fixture(scope="module")
-def scheduling(cluster, release):
+def scheduling(cluster, release, lasting_certificates):
     """Fails open from here on, and has a scheduler call the first replica."""
     release.upgrade(webhook={})
     replica = release.replicas[0]

@@ -9,8 +9,8 @@ def survivors(service, pod, *nodes):
 
 def test_b8_a_threshold_never_removes_the_last_candidate_of_an_autoscaled_pool(serve, write):
     cluster = [k.node_class(), k.pod("hog", cpu=15, nodeName="full")]
-    for name in ("full", "empty"):
-        cluster += [k.node_pool(name, k.of_types("m6i.4xlarge"), limits={"cpu": "16"})]
+    for name, limit in (("full", "16"), ("empty", "160")):
+        cluster += [k.node_pool(name, k.of_types("m6i.4xlarge"), limits={"cpu": limit})]
         cluster += [k.node(name, labels={"karpenter.sh/nodepool": name})]
     reserve = {"name": "full", "reserve": {"percent": 20, "priority": 1000}}
     service = serve(
