@@ -24,7 +24,11 @@ void UseRoom(Layout& layout, Entry& entry, int first) {
 
 // For a pod that no new node can take, because it must join its peers or the pool is near its limit.
 void GrowPlannedNodes(Layout& layout, Entry& entry) {
-  for (int host = layout.problem().AreaOf(0); host < std::ssize(layout.hosts()); ++host) {
+  // A few nodes are enough to use up what is left of a limit.
+  constexpr int kHostsToGrow = 16;
+  const int end = static_cast<int>(layout.hosts().size());
+  const int first = layout.peers().TiedToHost(entry.batch) ? 0 : end - kHostsToGrow;
+  for (int host = std::max(first, layout.problem().AreaOf(0)); host < end; ++host) {
     for (; entry.left > 0; --entry.left) {
       const int offer = layout.CheapestWith(entry.batch, host);
       if (offer == kNone) break;
