@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kMostPackings = 32;
 constexpr int kPodsInAllPackings = 1000;
-constexpr int kMostPodsToBranch = 12;
+constexpr int kMostPodsToBranch = 24;
 constexpr int kMostBranches = 200'000;
 constexpr int kMostLiveHostsToBranch = 4;
 
