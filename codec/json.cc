@@ -52,12 +52,6 @@ Value JsonParser::Parse(std::string_view json, const std::string& file, int firs
   throw InputError(file.empty() ? problem : fmt::format("{}:{}: {}", file, first_line, problem));
 }
 
-Value JsonParser::ParseRequest(std::string_view json) {
-  if (text_->parser.capacity() > kLargeRequest) text_ = std::make_unique<ParsedText>();
-  if (json.size() > kLargeRequest) RefuseCostly(json);
-  return Parse(json);
-}
-
 RequestJson::RequestJson(std::string_view json) {
   if (json.size() <= kLargeRequest) {
     thread_local JsonParser reused;

@@ -24,8 +24,6 @@ class JsonParser {
   // Throws InputError. With a `file`, later errors carry its name and a line counted from `first_line`.
   Value Parse(std::string_view json, const std::string& file = "", int first_line = 1);
 
-  Value ParseRequest(std::string_view json);
-
  private:
   std::unique_ptr<ParsedText> text_;
 };

@@ -64,19 +64,26 @@ std::string ReadFile(const std::string& path) {
   return text;
 }
 
+void ForEachObjectInText(std::string_view text, const std::string& name, const ObjectVisitor& visit) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    throw InputError(name + ":1: it is empty; did the command that wrote it fail?");
+  }
+  ForEachDocument(text, name, [&](Value document) {
+    ForEachObject(document, [&](Kind kind, Value object) { visit(kind, object, name); });
+  });
+}
+
 void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor& visit) {
   for (const std::string& path : paths) {
     std::error_code unreadable;
-    const bool is_folder = fs::is_directory(path, unreadable);
-    for (const std::string& file : is_folder ? ManifestsUnder(path) : std::vector{path}) {
+    if (!fs::is_directory(path, unreadable)) {
+      ForEachObjectInText(ReadFile(path), DisplayName(path), visit);
+      continue;
+    }
+    for (const std::string& file : ManifestsUnder(path)) {
       const std::string name = DisplayName(file);
-      const std::string text = ReadFile(file);
-      if (!is_folder && text.find_first_not_of(" \t\r\n") == std::string::npos) {
-        throw InputError(name + ":1: it is empty; did the command that wrote it fail?");
-      }
-      ForEachDocument(text, name, [&](Value document) {
-        if (is_folder && !IsManifest(document)) return;
-        ForEachObject(document, [&](Kind kind, Value object) { visit(kind, object, name); });
+      ForEachDocument(ReadFile(file), name, [&](Value document) {
+        if (IsManifest(document)) ForEachObject(document, [&](Kind kind, Value object) { visit(kind, object, name); });
       });
     }
   }

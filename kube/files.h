@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cluster/store.h"
@@ -18,9 +19,11 @@ std::string DisplayName(const std::string& path);
 
 using ObjectVisitor = std::function<void(Kind kind, Value object, const std::string& file)>;
 
+// Visits the objects in one file's text. Blank text is an error: it is what a failed export leaves.
+void ForEachObjectInText(std::string_view text, const std::string& name, const ObjectVisitor& visit);
+
 // Visits the objects in each path. A folder stands for the .yaml, .yml and .json files under it, in order of name;
-// there, hidden entries and documents that are not Kubernetes objects are skipped. A blank file that is named
-// outright is an error: it is what a failed export leaves.
+// there, hidden entries and documents that are not Kubernetes objects are skipped.
 void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor& visit);
 
 // Adds an object that was read from a file, where a missing namespace means "default". A dump's record of what

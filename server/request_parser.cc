@@ -120,6 +120,8 @@ RequestParser::Progress RequestParser::Feed(std::string_view bytes) {
   while (!parser.is_done() && progress.consumed < bytes.size()) {
     const bool had_header = parser.is_header_done();
     const std::string_view rest = bytes.substr(progress.consumed);
+    // A chunked body cannot end in fewer bytes, and Beast asserts that it is never offered part of its shortest ending.
+    if (had_header && parser.chunked() && rest.size() < std::string_view("0\r\n\r\n").size()) break;
     const size_t body_before = request().body.size();
     error_code error;
     const size_t taken = parser.put(boost::asio::const_buffer(rest.data(), rest.size()), error);

@@ -68,6 +68,27 @@ def test_a_snapshot_gives_the_same_answers_and_holds_nothing_private(live, tmp_p
     assert results("--cluster", saved(tmp_path / "dump", text), *question) == expected
 
 
+@pytest.mark.parametrize("command", ["analyze", "capacity"])
+def test_reports_are_the_same_from_a_snapshot(tmp_path, command):
+    def report(cluster):
+        return json.loads(plimsoll(command, "-o", "json", "--cluster", cluster, "--policy", POLICY).stdout)
+
+    whole = EXAMPLES / "cluster.yaml"
+    assert report(saved(tmp_path / "dump.yaml", output("snapshot", "--cluster", whole))) == report(whole)
+
+
+def test_analyze_finds_nothing_that_the_starter_policy_would_deny(write):
+    def denied(policy):
+        findings = json.loads(plimsoll("analyze", "-o", "json", "--example", "--policy", policy).stdout)["findings"]
+        return [each for each in findings if each["analyzer"] == "policy-violations" and each["severity"] == "critical"]
+
+    starter = {**yaml.safe_load(output("policy", "init", "--example")), "mode": "enforce"}
+    assert not denied(write("starter.json", starter))
+    for tier in starter["tiers"]:
+        tier["namespaces"] = ["nobody"]
+    assert denied(write("closed.json", starter))
+
+
 def test_a_snapshot_with_a_kind_missing_proves_nothing(live, tmp_path, write):
     for command in (
         "create serviceaccount partial",
@@ -150,7 +171,7 @@ def test_validate_summarises_or_names_the_mistake(tmp_path):
 
 
 def test_an_empty_export_is_not_a_clean_result():
-    result = plimsoll("check", "--example", "-", stdin="")
+    result = plimsoll("check", "--cluster", "-", EXAMPLES / "pods", stdin="")
     assert result.returncode == 2 and "it is empty" in result.stderr
 
 

@@ -34,6 +34,7 @@ std::string Repeated(const std::string& text, int count) {
 }
 
 TEST(RequestParsing, ReadsBodiesUpToTheLimit) {
+  ExpectHoweverSplit(kChunked + "0\r\n\r\n", "");
   const std::string most(100, 'x');
   ExpectHoweverSplit(kPost + "Content-Length: 100\r\n\r\n" + most, most);
   ExpectHoweverSplit(kChunked + Repeated("a;name=value\r\nxxxxxxxxxx\r\n", 10) + "0\r\nTrailer: a\r\n\r\n", most);
