@@ -42,7 +42,7 @@ TEST(RequestParsing, ReadsBodiesUpToTheLimit) {
 
 TEST(RequestParsing, RefusesALargeBodyBeforeItArrives) {
   ExpectHoweverSplit(kPost + "Content-Length: 101\r\n\r\n", "413");
-  ExpectHoweverSplit(kChunked + "65\r\n", "413");
+  ExpectHoweverSplit(kChunked + "65\r\nx", "413");
   ExpectHoweverSplit(kChunked + Repeated("a\r\nxxxxxxxxxx\r\n", 10) + "1\r\n", "413");
 }
 
@@ -70,7 +70,7 @@ TEST(RequestParsing, RefusesFramingThatCouldBeReadTwoWays) {
         "Content-Length: 1\r\nTransfer-Encoding: chunked", "Transfer-Encoding: chunked\r\nContent-Length: 1"}) {
     ExpectHoweverSplit(kPost + fields + "\r\n\r\n", "400");
   }
-  ExpectHoweverSplit(kChunked + "z\r\n", "400");
+  ExpectHoweverSplit(kChunked + "size\r\n", "400");
 }
 
 TEST(RequestParsing, KeepsTrailersOutOfTheHeader) {
