@@ -7,7 +7,7 @@ export PLIMSOLL := $(abspath $(BUILD))/plimsoll
 
 configure = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build demo serve test lint bench clean
+.PHONY: build demo serve test lint sanitize bench clean
 
 build:
 	@scripts/install-packages build
@@ -33,6 +33,11 @@ lint:
 	@scripts/install-tools
 	@$(configure) -DBUILD_TESTING=ON
 	scripts/lint $(BUILD)
+
+# PLIMSOLL_SANITIZED leaves out the assertions about memory, which a sanitizer multiplies.
+sanitize:
+	PLIMSOLL_SANITIZED=1 $(MAKE) test BUILD=build-address CMAKE_FLAGS=-DPLIMSOLL_SANITIZE=address,undefined
+	PLIMSOLL_SANITIZED=1 $(MAKE) test BUILD=build-thread CMAKE_FLAGS=-DPLIMSOLL_SANITIZE=thread
 
 bench: build
 	@scripts/install-packages bench

@@ -11,7 +11,7 @@ Json = dict[str, Any]
 PODS_PER_NODE = 30
 TEAMS = 200
 AWS = "karpenter.k8s.aws/instance-"
-# type: (cores, allocatable MiB, GPUs, GPU name)
+# By instance type: (cores, allocatable MiB, GPUs, GPU name)
 CPU_TYPES = {
     "m6i.8xlarge": (32, 118312, 0, ""),
     "c6i.16xlarge": (64, 112779, 0, ""),

@@ -66,5 +66,6 @@ def throughput(cluster: ControlPlane, service: Service, folder: Path, nodes: int
             wait_for(lambda: service.metric("plimsoll_cache_state", kind="Pod", state="current"), "the cache", 300, 1)
             ours.append(binding_rate(cluster, count, [extender_for(service.url, service.certificate)]))
     none, nothing, rate = map(statistics.median, (alone, idle, ours))
-    figures = f"Plimsoll {rate:.0f}, do-nothing {nothing:.0f} ({rate / nothing:.2f}x), none {none:.0f} ({100 * rate / none:.0f}%)"
+    figures = f"Plimsoll {rate:.0f}, do-nothing {nothing:.0f} ({rate / nothing:.2f}x), "
+    figures += f"none {none:.0f} ({100 * rate / none:.0f}%)"
     report("Pods scheduled a second", figures, "1.3x and 70%", rate >= 1.3 * nothing and rate >= 0.7 * none)

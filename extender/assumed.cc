@@ -11,10 +11,10 @@ constexpr int64_t kUnseenLifetimeMs = 500;  // The scheduler may learn of a new 
 
 }  // namespace
 
-void AssumedPods::Add(const Pod& pod, Assumption assumption, int64_t now_ms) {
+void AssumedPods::Add(const Pod& pod, const Assumption& assumption, int64_t now_ms) {
   const std::lock_guard lock(mutex_);
   if (entries_.size() == kMostEntries) entries_.pop_front();
-  entries_.push_back({KeyOf(pod.ns, pod.name), pod.uid, now_ms, false, std::move(assumption)});
+  entries_.push_back({KeyOf(pod.ns, pod.name), pod.uid, now_ms, false, assumption});
 }
 
 std::vector<Assumption> AssumedPods::Others(const Snapshot& snapshot, const Pod& pod, int64_t now_ms) {

@@ -14,7 +14,7 @@ namespace plimsoll {
 // seconds, so it cannot outlive the pod. Thread-safe.
 class AssumedPods {
  public:
-  void Add(const Pod& pod, Assumption assumption, int64_t now_ms);
+  void Add(const Pod& pod, const Assumption& assumption, int64_t now_ms);
 
   // All but `pod`'s own earlier attempt, which is forgotten.
   std::vector<Assumption> Others(const Snapshot& snapshot, const Pod& pod, int64_t now_ms);

@@ -61,8 +61,10 @@ std::string FilterReply(Value args, const std::vector<Candidate>& candidates) {
   }
   // Unresolvable, because evicting pods changes none of these.
   reply += R"(,"FailedNodes":{},"FailedAndUnresolvableNodes":{)";
+  // The scheduler reads reasons only when no node passes, so a shortlist goes without.
+  const bool shortlisted = std::ranges::any_of(candidates, &Candidate::dropped);
   for (const Candidate& each : candidates) {
-    if (each.refusal.empty()) continue;
+    if (shortlisted || each.refusal.empty()) continue;
     AppendJsonString(Next(reply), each.name);
     AppendJsonString(reply += ':', each.refusal);
   }

@@ -87,6 +87,7 @@ std::string UnsettledDevices(const Inventory& inventory, const Demand& demand) {
                ? fmt::format("node {} has accelerators but advertises none", Quoted(shape->machine->name))
                : fmt::format("pool {} splits or shares its GPUs after boot", Quoted(shape->pool->name));
   }
+  if (demand.accelerator.empty()) return {};
   Demand any_type = demand;
   any_type.accelerator = {};
   shape = FindWithAccelerator(inventory, any_type, [](const Pool& /*pool*/, const Accelerator& each) {

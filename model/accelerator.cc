@@ -70,11 +70,17 @@ AcceleratorType AcceleratorType::Parse(std::string_view spelling) {
   return type;
 }
 
+bool AcceleratorType::IsGeneric() const {
+  constexpr auto kYesOrNo =
+      std::to_array<std::string_view>({"true", "false", "present", "none", "enabled", "vgpu", "neuron"});
+  return std::ranges::find(kNoise, model) != kNoise.end() || std::ranges::find(kYesOrNo, model) != kYesOrNo.end();
+}
+
 Accelerator FindAccelerator(const Labels& labels, const Resources& capacity) {
   Accelerator found;
   for (const std::string_view key : kTypeLabels) {
     const std::string_view value = labels.Get(key);
-    if (value.empty()) continue;
+    if (value.empty() || AcceleratorType::Parse(value).IsGeneric()) continue;
     found = {.type = AcceleratorType::Parse(value), .label_key = std::string(key), .label_value = std::string(value)};
     break;
   }

@@ -24,6 +24,7 @@ struct AcceleratorType {
     return model == other.model && (gigabytes == 0 || other.gigabytes == 0 || gigabytes == other.gigabytes);
   }
   bool empty() const { return model.empty(); }
+  bool IsGeneric() const;  // "gpu", "nvidia", "true": it says that there is an accelerator, not which.
   bool operator==(const AcceleratorType&) const = default;
 };
 

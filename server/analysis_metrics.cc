@@ -68,7 +68,7 @@ std::vector<Sample> AnalysisSamples(const Snapshot& snapshot, UnixSeconds now) {
   for (const std::string& analyzer : AnalyzerNames()) {
     for (const Severity severity : {Severity::kOk, Severity::kInfo, Severity::kWarning, Severity::kCritical}) {
       const auto count = counts.find({analyzer, severity});
-      samples.push_back({"plimsoll_findings",
+      samples.push_back({"plimsoll_analysis_findings",
                          "Findings of plimsoll analyze.",
                          {{"analyzer", analyzer}, {"severity", std::string(Name(severity))}},
                          count != counts.end() ? count->second : 0});

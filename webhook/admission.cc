@@ -35,6 +35,15 @@ Decision RunRules(const Snapshot& snapshot, const Workload& workload, const Dema
   return decision;
 }
 
+Decision ValidateAsItStands(const Snapshot& snapshot, const Workload& workload, const Caller& caller, Demand& demand) {
+  demand = DemandOf(snapshot, workload);
+  if (demand.accelerator.empty() || !workload.pod.placement->affinity)
+    return RunRules(snapshot, workload, demand, caller, false);
+  const Workload written{workload.kind, WithoutTypeAffinity(*snapshot.inventory, workload.pod), workload.replicas};
+  demand = DemandOf(snapshot, written);
+  return RunRules(snapshot, written, demand, caller, false);
+}
+
 // As the API server's ExtendedResourceToleration plugin does, even for a count of zero.
 void TolerateExtendedResources(Pod& pod) {
   Placement placement = *pod.placement;
@@ -68,7 +77,8 @@ bool Decision::Allowed() const {
 
 Decision Validate(const Snapshot& snapshot, const Workload& workload, const Caller& caller) {
   if (workload.IsTemplate()) return Admit(snapshot, workload, caller).decision;
-  return RunRules(snapshot, workload, DemandOf(snapshot, workload), caller, false);
+  Demand demand;
+  return ValidateAsItStands(snapshot, workload, caller, demand);
 }
 
 Decision ValidateResize(const Snapshot& snapshot, const Workload& resized, const Pod& before, const Caller& caller) {
@@ -91,14 +101,7 @@ Admission Admit(const Snapshot& snapshot, const Workload& workload, const Caller
   Workload& mutated = admission.mutated;
   mutated.pod = Apply(admission.mutation, workload.pod);
   if (snapshot.policy->extended_resource_tolerations) TolerateExtendedResources(mutated.pod);
-  // The accelerator affinity says no more than the type does, and messages should quote only what the author wrote.
-  Workload judged = mutated;
-  if (!admission.mutation.accelerator_labels.empty()) {
-    Placement placement = *judged.pod.placement;
-    placement.affinity = workload.pod.placement->affinity;
-    judged.pod.placement = std::make_shared<const Placement>(std::move(placement));
-  }
-  admission.decision = RunRules(snapshot, judged, DemandOf(snapshot, judged), caller, false);
+  admission.decision = ValidateAsItStands(snapshot, mutated, caller, admission.demand);
   return admission;
 }
 

@@ -42,6 +42,7 @@ Decision ValidateResize(const Snapshot& snapshot, const Workload& resized, const
 struct Admission {
   Mutation mutation;
   Workload mutated;  // With the tolerations that the cluster adds itself, if the policy says that it does.
+  Demand demand;     // What was judged.
   Decision decision;
 };
 Admission Admit(const Snapshot& snapshot, const Workload& workload, const Caller& caller);

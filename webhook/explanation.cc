@@ -164,7 +164,7 @@ Explanation ExplainWorkload(const Snapshot& snapshot, Workload workload, const C
     workload.pod = Unbound(workload.pod);
   }
   const Admission admission = Admit(snapshot, workload, caller);
-  const Demand demand = AdmittedDemand(snapshot, workload, admission);
+  const Demand& demand = admission.demand;
   explanation.decision = admission.decision;
   explanation.requests = demand.requests;
   explanation.sidecars = demand.sidecars;

@@ -46,6 +46,7 @@ void PlanDefaultTier(const Snapshot& snapshot, const Pod& pod, const Subject& su
 
 Requirements LabelsForType(const Inventory& inventory, const AcceleratorType& type) {
   Requirements choices;
+  if (type.empty()) return choices;
   for (const Accelerator& offered : inventory.accelerators()) {
     if (!offered.type.Matches(type)) continue;
     auto choice = std::ranges::find(choices, offered.label_key, &Requirement::key);
@@ -128,6 +129,21 @@ Mutation PlanMutation(const Snapshot& snapshot, const Workload& workload, const 
   PlanAccelerator(snapshot, pod, mutation);
   if (pod.spec->scheduler.empty() && pod.node.empty()) mutation.scheduler = policy.scheduling.scheduler_name;
   return mutation;
+}
+
+Pod WithoutTypeAffinity(const Inventory& inventory, Pod pod) {
+  const Requirements added = LabelsForType(inventory, AcceleratorType::Parse(AcceleratorTypeLabel(pod)));
+  if (added.empty() || !pod.placement->affinity) return pod;
+  Placement placement = *pod.placement;
+  bool unconstrained = false;
+  for (Requirements& term : *placement.affinity) {
+    const size_t erased =
+        std::erase_if(term, [&](const Requirement& each) { return std::ranges::find(added, each) != added.end(); });
+    unconstrained |= erased > 0 && term.empty();
+  }
+  if (unconstrained) placement.affinity.reset();
+  pod.placement = std::make_shared<const Placement>(std::move(placement));
+  return pod;
 }
 
 Pod Apply(const Mutation& mutation, Pod pod) {

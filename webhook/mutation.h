@@ -25,7 +25,11 @@ Mutation PlanMutation(const Snapshot& snapshot, const Workload& workload, const 
 
 Pod Apply(const Mutation& mutation, Pod pod);
 
-// The same as a JSON Patch for the pod or template that it was planned on; empty if there is nothing to change.
+// The pod without the affinity that stands for its accelerator type. That says no more than the type does, and
+// findings should quote only what the author wrote.
+Pod WithoutTypeAffinity(const Inventory& inventory, Pod pod);
+
+// A mutation as a JSON Patch for the pod or template that it was planned on; empty if there is nothing to change.
 std::string PatchFor(const Mutation& mutation, Value pod);
 
 }  // namespace plimsoll

@@ -128,14 +128,6 @@ void Record(PodEdit edit, std::vector<PodEdit>& edits) {
 
 }  // namespace
 
-Demand AdmittedDemand(const Snapshot& snapshot, const Workload& written, const Admission& admission) {
-  Workload judged = admission.mutated;
-  Placement placement = *judged.pod.placement;
-  placement.affinity = written.pod.placement->affinity;
-  judged.pod.placement = std::make_shared<const Placement>(std::move(placement));
-  return DemandOf(snapshot, judged);
-}
-
 const Shape* NearestInPool(const Inventory& pool, const Demand& demand) {
   if (const Shape* shape = pool.FindNearest(demand)) return shape;
   Demand kept = demand.IgnoringLabels();
@@ -193,7 +185,7 @@ std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool
   Remedy remedy;
   for (int steps = 0; steps < kMostSteps; ++steps) {
     const Admission admission = Admit(snapshot, workload, quick);
-    remedy.demand = AdmittedDemand(snapshot, workload, admission);
+    remedy.demand = admission.demand;
     const Shape* shape = NearestInPool(pool, remedy.demand);
     if (shape == nullptr || ClosedTier(*snapshot.policy, *shape, workload, caller) != nullptr) break;
     const Step step{

@@ -35,9 +35,6 @@ std::string_view Name(PodEdit::Op op);      // "set-label"
 std::string Describe(const PodEdit& edit);  // "set the label plimsoll.dev/tier: gpu"
 Pod Apply(const PodEdit& edit, Pod pod);
 
-// The demand of an admitted workload, with the accelerator type standing for the affinity that /mutate adds for it.
-Demand AdmittedDemand(const Snapshot& snapshot, const Workload& written, const Admission& admission);
-
 struct Remedy {
   std::vector<PodEdit> edits;  // Empty if the workload is fine as it is.
   Demand demand;               // Once they are made.

@@ -186,6 +186,6 @@ def test_serve_exports_findings_and_follows_the_cluster(cluster, service):
     untainted = k.node_pool("untainted", k.of_types("g5.xlarge"))
     critical = {"analyzer": "tier-mapping", "severity": "critical"}
     cluster.create(untainted)
-    wait_for(lambda: service.metric("plimsoll_findings", **critical) == 1, "the new finding")
+    wait_for(lambda: service.metric("plimsoll_analysis_findings", **critical) == 1, "the new finding")
     cluster.delete(untainted)
-    wait_for(lambda: service.metric("plimsoll_findings", **critical) == 0, "the finding to clear")
+    wait_for(lambda: service.metric("plimsoll_analysis_findings", **critical) == 0, "the finding to clear")

@@ -62,6 +62,33 @@ TEST(Verdict, AStaleViewIsUnknownButThePolicyHolds) {
               StartsWith("denied unknown\nenforce tier-forbidden"));
 }
 
+TEST(Verdict, ALabelThatNamesNoModelDoesNotHideOneThatDoes) {
+  const std::string node = NodeYaml("n", "cpu: 4, memory: 8Gi, nvidia.com/gpu: 1",
+                                    "k8s.amazonaws.com/accelerator: vgpu, nvidia.com/gpu.product: Tesla-T4");
+  EXPECT_EQ(Admitted(node, PodYaml("pod", "", "nodeSelector: {k8s.amazonaws.com/accelerator: vgpu}",
+                                   "labels: {plimsoll.dev/accelerator-type: t4}")),
+            "allowed now");
+}
+
+TEST(Tiers, APodIsNotConfinedToOneWhileOtherPoolsMayBeOutOfSight) {
+  const std::string cluster = SmallNode() + NodeYaml("big", "cpu: 4, memory: 64Gi", "tier: big");
+  const std::string tiers = "tiers: [{name: big, nodeSelector: {tier: big}, namespaces: [other]}]\n";
+  EXPECT_EQ(Admitted(cluster, PodYaml("pod", ""), tiers), "allowed now");
+  EXPECT_THAT(Admitted(cluster, TooBig(), tiers), StartsWith("denied now\nenforce tier-forbidden"));
+  EXPECT_EQ(Admitted(cluster, TooBig(), tiers + "inventory: partial"), "allowed now");
+}
+
+TEST(Admission, TheWebhookAndCheckAgreeOnAMutatedPod) {
+  const auto snapshot =
+      ClusterFrom(NodeYaml("cpu", "cpu: 4, memory: 8Gi", "disk: ssd") +
+                  NodeYaml("gpu", "cpu: 4, memory: 8Gi, nvidia.com/gpu: 1", "nvidia.com/gpu.product: Tesla-T4"));
+  const Admission admission = Admit(
+      *snapshot,
+      WorkloadFrom(PodYaml("pod", "", "nodeSelector: {disk: ssd}", "labels: {plimsoll.dev/accelerator-type: t4}")), {});
+  EXPECT_THAT(Describe(admission.decision), HasSubstr("\"t4\" contradicts disk=ssd (nodeSelector)"));
+  EXPECT_EQ(Describe(Validate(*snapshot, admission.mutated, {})), Describe(admission.decision));
+}
+
 TEST(Sidecars, AreNeverCountedTwice) {
   const std::string policy = "sidecars: {memory: 2Gi, containers: [proxy]}";
   const auto with_proxy = [](const std::string& main, const std::string& proxy) {

@@ -11,7 +11,10 @@ namespace plimsoll {
 namespace {
 
 bool NamesOtherType(const Selector& term, const AcceleratorType& type) {
-  const auto matches = [&](const std::string& value) { return AcceleratorType::Parse(value).Matches(type); };
+  const auto matches = [&](const std::string& value) {
+    const AcceleratorType named = AcceleratorType::Parse(value);
+    return named.IsGeneric() || named.Matches(type);
+  };
   return std::ranges::any_of(term.constraints(), [&](const Selector::Constraint& each) {
     const std::vector<std::string>* named = each.values.Finite();
     return IsAcceleratorLabel(each.key) && named != nullptr && !named->empty() && std::ranges::none_of(*named, matches);

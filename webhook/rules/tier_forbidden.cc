@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fit/doubts.h"
 #include "model/text.h"
 #include "webhook/rules/checks.h"
 #include "webhook/wording.h"
@@ -50,10 +51,11 @@ bool SelectsItsLabels(const Tier& tier, const Demand& demand) {
 bool IsConfined(const Tier& tier, const Case& given) {
   if (SelectsItsLabels(tier, given.demand)) return true;
   if (given.fit.Fits()) {
-    return InTier(tier, *given.fit.shape) && FindOutside(tier, given.inventory, given.demand) == nullptr;
+    return InTier(tier, *given.fit.shape) && FindOutside(tier, given.inventory, given.demand) == nullptr &&
+           (given.demand.bound || FindDoubt(given.inventory, given.demand).empty());
   }
   // A pod that is short of only a toleration must not be told to add one that leads here.
-  return given.Never() && given.fit.shape != nullptr && !given.fit.mismatch.untolerated.empty() &&
+  return given.Never() && given.fit.shape != nullptr && given.fit.mismatch.shortfalls.empty() &&
          InTier(tier, *given.fit.shape);
 }
 
@@ -69,8 +71,10 @@ bool ToleratesItsWayIn(const Tier& tier, const Case& given) {
     });
   };
   if (std::ranges::none_of(tier.taints, &Taint::Repels) || !std::ranges::all_of(tier.taints, tolerated)) return false;
-  if (given.fit.verdict != Verdict::kUnknown) return FindInside(tier, given.inventory, given.demand) != nullptr;
-  // With no shapes to ask: can any term be met on the tier's labels? A node named outright is taken on trust.
+  if (FindInside(tier, given.inventory, given.demand) != nullptr) return true;
+  const Inventory::Doubts& doubts = given.inventory.doubts();
+  if (doubts.blind.empty() && FindInside(tier, given.inventory, Demand().IgnoringTaints()) != nullptr) return false;
+  // With no shapes of the tier to ask: can any term be met on its labels? A node named outright is taken on trust.
   const Selector wanted(RequireAll(tier.node_selector));
   return !given.demand.bound &&
          std::ranges::any_of(given.demand.terms, [&](const Selector& term) { return term.Intersects(wanted); });
