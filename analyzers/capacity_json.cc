@@ -8,38 +8,20 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-bool CountsMillicores(std::string_view resource) {
-  return resource == kCpu || resource == kBatchCpu || resource == kMidCpu;
-}
-
-Json Number(std::string_view resource, int64_t amount) {
-  if (!CountsMillicores(resource)) return amount;
-  return amount % 1000 == 0 ? Json(amount / 1000) : Json(InReportUnits(resource, amount));
-}
-
 double Money(double amount) { return std::round(amount * 1e4) / 1e4; }
-
-Json ToJson(const Resources& resources) {
-  Json json = Json::object();
-  json["cpu"] = 0;
-  json["memory"] = 0;
-  resources.ForEach(
-      [&](std::string_view resource, int64_t amount) { json[std::string(resource)] = Number(resource, amount); });
-  return json;
-}
 
 Json ToJson(const Limits& limits) {
   Json json = Json::object();
-  for (const auto& [resource, limit] : limits) json[resource] = Number(resource, limit);
+  for (const auto& [resource, limit] : limits) json[resource] = AmountJson(resource, limit);
   return json;
 }
 
 Json ToJson(const TenantRow& tenant) {
   return {{"name", tenant.name},
           {"namespaces", tenant.namespaces},
-          {"requests", ToJson(tenant.requests.resources)},
+          {"requests", AmountsJson(tenant.requests.resources)},
           {"accelerators", ToJson(tenant.requests.accelerators)},
-          {"pending", ToJson(tenant.pending)},
+          {"pending", AmountsJson(tenant.pending)},
           {"quota", ToJson(tenant.quota)},
           {"partialQuota", tenant.partial_quota},
           {"hourlyCost", Money(tenant.hourly_cost)}};
@@ -49,7 +31,7 @@ Json ToJson(const Launchable& launchable) {
   const Machine& machine = *launchable.shape->machine;
   return {{"instanceType", machine.name},
           {"nodes", launchable.nodes ? Json(*launchable.nodes) : Json()},
-          {"allocatable", ToJson(launchable.shape->allocatable)},
+          {"allocatable", AmountsJson(launchable.shape->allocatable)},
           {"accelerator", AcceleratorName(machine)},
           {"devices", machine.accelerator.count}};
 }
@@ -66,15 +48,15 @@ Json ToJson(const PoolRow& pool) {
   const PoolLoad& load = pool.load;
   return {{"name", pool.name},
           {"nodes", pool.nodes},
-          {"allocatable", ToJson(pool.allocatable.resources)},
-          {"requests", ToJson(pool.requests.resources)},
+          {"allocatable", AmountsJson(pool.allocatable.resources)},
+          {"requests", AmountsJson(pool.requests.resources)},
           {"accelerators", ByType(pool.allocatable, pool.requests)},
           {"limits", ToJson(pool.limits)},
           {"load",
            {{"percent", std::round(load.percent * 10) / 10},
             {"resource", load.resource},
-            {"used", Number(load.resource, load.used)},
-            {"limit", Number(load.resource, load.limit)},
+            {"used", AmountJson(load.resource, load.used)},
+            {"limit", AmountJson(load.resource, load.limit)},
             {"againstLimits", load.against_limits}}},
           {"thresholds", {{"warning", pool.thresholds.warning}, {"critical", pool.thresholds.critical}}},
           {"severity", pool.Severity()},
@@ -85,7 +67,7 @@ Json ToJson(const LargestJob& job) {
   return {{"accelerator", job.accelerator},
           {"node", job.state != nullptr ? Json(job.state->node->name) : Json()},
           {"devices", job.devices},
-          {"cpu", Number(kCpu, job.cpu)},
+          {"cpu", AmountJson(kCpu, job.cpu)},
           {"memory", job.memory}};
 }
 
@@ -93,7 +75,7 @@ Json ToJson(std::string_view resource, const ReclaimTerms& terms, bool details) 
   Json json = Json::object();
   for (const auto& [name, field] : kReclaimTerms) {
     if (details || field == &ReclaimTerms::batch || field == &ReclaimTerms::mid)
-      json[std::string(name)] = Number(resource, terms.*field);
+      json[std::string(name)] = AmountJson(resource, terms.*field);
   }
   return json;
 }
@@ -123,10 +105,6 @@ Json ToJson(const std::vector<Row>& rows) {
 
 }  // namespace
 
-double InReportUnits(std::string_view resource, int64_t amount) {
-  return static_cast<double>(amount) / (CountsMillicores(resource) ? 1000 : 1);
-}
-
 Json SummaryJson(const CapacityReport& report) {
   Json accelerators = ByType(report.allocatable, report.requests);
   for (const NodeRow& row : report.nodes) {
@@ -136,15 +114,15 @@ Json SummaryJson(const CapacityReport& report) {
     (*type)["resource"] = node.accelerator.resource;
     (*type)["stranded"] = report.stranded.Devices(type.key());
   }
-  return {{"capacity", ToJson(report.capacity.resources)},
-          {"allocatable", ToJson(report.allocatable.resources)},
-          {"requests", ToJson(report.requests.resources)},
+  return {{"capacity", AmountsJson(report.capacity.resources)},
+          {"allocatable", AmountsJson(report.allocatable.resources)},
+          {"requests", AmountsJson(report.requests.resources)},
           {"accelerators", std::move(accelerators)},
           {"reclaimable",
-           {{"batch", ToJson(Resources{.cpu = report.reclaimable.Get(kBatchCpu),
-                                       .memory = report.reclaimable.Get(kBatchMemory)})},
-            {"mid",
-             ToJson(Resources{.cpu = report.reclaimable.Get(kMidCpu), .memory = report.reclaimable.Get(kMidMemory)})}}},
+           {{"batch", AmountsJson(Resources{.cpu = report.reclaimable.Get(kBatchCpu),
+                                            .memory = report.reclaimable.Get(kBatchMemory)})},
+            {"mid", AmountsJson(Resources{.cpu = report.reclaimable.Get(kMidCpu),
+                                          .memory = report.reclaimable.Get(kMidMemory)})}}},
           {"largestJobs", ToJson(report.largest_jobs)},
           {"cost",
            {{"hourly", Money(report.hourly_cost)},
@@ -164,14 +142,14 @@ Json NodeJson(const NodeRow& row, bool details) {
   json["name"] = node.name;
   json["pool"] = state.pool;
   json["schedulable"] = row.schedulable;
-  json["allocatable"] = ToJson(node.allocatable);
-  json["requests"] = ToJson(state.requested);
+  json["allocatable"] = AmountsJson(node.allocatable);
+  json["requests"] = AmountsJson(state.requested);
   if (const std::string_view type = AcceleratorName(node); !type.empty())
     json["accelerator"] = {{"type", type}, {"resource", node.accelerator.resource}, {"stranded", row.stranded}};
   json["hourlyCost"] = Money(state.price);
   json["overcommit"] = ToJson(row.reclaim, details);
   if (!details) return json;
-  json["capacity"] = ToJson(node.capacity);
+  json["capacity"] = AmountsJson(node.capacity);
   Json& labels = json["labels"] = Json::object();
   for (const auto& [key, value] : node.labels.Entries()) labels[std::string(key)] = value;
   return json;

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "analyzers/amounts.h"
 #include "analyzers/capacity.h"
 
 namespace plimsoll {
@@ -12,9 +13,6 @@ nlohmann::ordered_json SummaryJson(const CapacityReport& report);
 
 // Without `details` it leaves out the labels, the capacity and the terms behind the reclaimable amounts.
 nlohmann::ordered_json NodeJson(const NodeRow& row, bool details);
-
-// An amount in the units of reports: cores for CPU, batch and mid CPU included.
-double InReportUnits(std::string_view resource, int64_t amount);
 
 struct NamedTerm {
   std::string_view name;

@@ -133,7 +133,7 @@ def through_the_api_server(cluster: ControlPlane, service: Service, folder: Path
                 empty.append(with_webhook(baseline))
                 cel.append(create_pods(cluster.create(*admission_policy())))
             ours.append(with_webhook(service.url))
-    rate, floor, policy = map(statistics.median, (ours, empty, cel))
+    rate, floor, policy = (statistics.median(rates) for rates in (ours, empty, cel))
     figures = f"Plimsoll {rate:.0f}, empty webhook {floor:.0f} ({100 * rate / floor:.0f}%), "
     figures += f"ValidatingAdmissionPolicy {policy:.0f}"
     report("Pods created a second", figures, "95%", rate >= 0.95 * floor)

@@ -6,6 +6,7 @@ import subprocess
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from bench import fleet
@@ -60,7 +61,7 @@ def open_page(*args: str | Path, log: Path) -> None:
 
 
 def time_commands(folder: Path, nodes: int, suffix: str) -> dict[str, float]:
-    cluster = [
+    cluster: list[str | Path] = [
         "--cluster",
         save(folder / f"cluster{suffix}", cluster_objects(nodes)),
         "--policy",
@@ -68,14 +69,21 @@ def time_commands(folder: Path, nodes: int, suffix: str) -> dict[str, float]:
     ]
     manifests = save(folder / f"manifests{suffix}", (fleet.new_pod(i, i % 10 == 0) for i in range(2 * nodes)))
     one = save(folder / f"one{suffix}", iter([fleet.new_pod(1)]))
-    commands = [["check", manifests], ["explain", one], ["analyze"], ["capacity"], ["plan", manifests], ["snapshot"]]
-    actions = {str(each[0]): lambda each=each: run(*each, *cluster) for each in commands}
-    actions["page"] = lambda: open_page(*cluster, log=folder / "page.log")
+    commands: list[list[str | Path]] = [
+        ["check", manifests],
+        ["explain", one],
+        ["analyze"],
+        ["capacity"],
+        ["plan", manifests],
+        ["snapshot"],
+    ]
+    actions = {str(each[0]): partial(run, *each, *cluster) for each in commands}
+    actions["page"] = partial(open_page, *cluster, log=folder / "page.log")
     return {name: min(seconds(action) for _ in range(2)) for name, action in actions.items()}
 
 
 def growth(folder: Path, nodes: int) -> None:
-    one_check = ["check", "--example", ROOT / "examples" / "pods" / "too-much-memory.yaml"]
+    one_check: list[str | Path] = ["check", "--example", ROOT / "examples" / "pods" / "too-much-memory.yaml"]
     milliseconds = 1000 * statistics.median(seconds(lambda: run(*one_check)) for _ in range(31))
     report("check, one manifest", f"{milliseconds:.0f} ms", "30 ms", milliseconds <= 30)
     for suffix in (".json", ".yaml"):

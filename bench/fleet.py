@@ -102,7 +102,12 @@ def running_pods(number: int) -> Iterator[Json]:
             name, f"{100 + app % 70 * 10}m", f"{256 + app % 1500}Mi", gpus, namespace_of(team), labels, nodeName=host
         )
         pod["spec"]["tolerations"] = [k.GPU_TOLERATION] if gpus else []
-        owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": f"workload-{app}-7d9c6b5f4", "controller": True}
+        owner: Json = {
+            "apiVersion": "apps/v1",
+            "kind": "ReplicaSet",
+            "name": f"workload-{app}-7d9c6b5f4",
+            "controller": True,
+        }
         pod["metadata"]["ownerReferences"] = [{**owner, "uid": f"00000000-0000-4000-8000-{app:012}"}]
         yield pod
 

@@ -40,8 +40,8 @@ def invented_mixes(folder: Path) -> list[Mix]:
     mixes = []
     for name, weights, picky in (
         ("serving", [1, 12, 3, 1, 0.5], 0),
-        ("training", [1, 4, 2, 2, 2], 0),
-        ("typed", [1, 8, 2, 2, 1], 0.3),
+        ("training", [1.0, 4, 2, 2, 2], 0),
+        ("typed", [1.0, 8, 2, 2, 1], 0.3),
     ):
         rows = ["cpu_milli,memory_mib,num_gpu,gpu_spec"]
         for gpus in dice.choices([0, 1, 2, 4, 8], weights, k=2000):
@@ -130,7 +130,7 @@ def fill(cluster: ControlPlane, pods: list[Json], configuration: Json) -> int:
 def through_the_scheduler(cluster: ControlPlane, mixes: list[Mix]) -> None:
     service = Service(cluster.folder, "--kubeconfig", cluster.kubeconfig)
     packing = [{"pluginConfig": [{"name": "NodeResourcesFit", "args": {"scoringStrategy": MOST_ALLOCATED}}]}]
-    configurations = {
+    configurations: dict[str, Json] = {
         "LeastAllocated": {},
         "MostAllocated": {"profiles": packing},
         "Plimsoll": {"extenders": [extender_for(service.url, service.certificate)]},

@@ -39,7 +39,7 @@ def binding_rate(cluster: ControlPlane, count: int, extenders: list[Json]) -> fl
     )
     # Not ignorable, so that an extender that fails cannot look fast.
     cluster.start_scheduler(extenders=[{**each, "ignorable": False, "httpTimeout": "30s"} for each in extenders])
-    bound = {}
+    bound: dict[str, float] = {}
     for line in watch.getresponse():
         pod = json.loads(line)["object"]
         assert "nodeName" in pod["spec"], pod["status"]
@@ -65,7 +65,7 @@ def throughput(cluster: ControlPlane, service: Service, folder: Path, nodes: int
             time.sleep(2)
             wait_for(lambda: service.metric("plimsoll_cache_state", kind="Pod", state="current"), "the cache", 300, 1)
             ours.append(binding_rate(cluster, count, [extender_for(service.url, service.certificate)]))
-    none, nothing, rate = map(statistics.median, (alone, idle, ours))
+    none, nothing, rate = (statistics.median(rates) for rates in (alone, idle, ours))
     figures = f"Plimsoll {rate:.0f}, do-nothing {nothing:.0f} ({rate / nothing:.2f}x), "
     figures += f"none {none:.0f} ({100 * rate / none:.0f}%)"
     report("Pods scheduled a second", figures, "1.3x and 70%", rate >= 1.3 * nothing and rate >= 0.7 * none)

@@ -10,7 +10,6 @@
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cluster/what_if.h"
-#include "codec/documents.h"
 #include "codec/json.h"
 #include "codec/object.h"
 #include "codec/pod.h"
@@ -76,11 +75,8 @@ void ReadStandardInput(const CheckOptions& options, std::vector<Manifest>& manif
   const std::string text = ReadFile("-");
   const std::string name = DisplayName("-");
   const size_t first = manifests.size();
-  // Otherwise a pipeline would pass when the command before this one fails.
-  if (absl::StripAsciiWhitespace(text).empty())
-    throw InputError(name + ":1: it is empty; did the command that wrote it fail?");
-  ForEachDocument(text, name, [&](Value document) {
-    ForEachObject(document, [&](Kind kind, Value object) { Add(kind, object, name, options, manifests); });
+  ForEachObjectInText(text, name, [&](Kind kind, Value object, const std::string& file) {
+    Add(kind, object, file, options, manifests);
   });
 
   const std::map<int, std::string> sources = HelmSources(text);

@@ -13,14 +13,6 @@ Json CostJson(double cost) { return std::round(cost * 1e8) / 1e8; }
 
 Json PriceJson(double price) { return price > 0 ? CostJson(price) : Json(); }
 
-Json AmountsJson(const Resources& amounts) {
-  Json json = {{"cpu", 0}, {"memory", 0}};
-  amounts.ForEach([&](std::string_view resource, int64_t amount) {
-    json[std::string(resource)] = resource == kCpu ? Json(static_cast<double>(amount) / 1000) : Json(amount);
-  });
-  return json;
-}
-
 Json TextOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace plimsoll

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "analyzers/amounts.h"
 #include "cli/output.h"
 
 namespace plimsoll {
@@ -10,7 +11,6 @@ namespace plimsoll {
 std::string PriceText(double price);  // "0.1920", or "-" for an unknown price.
 Json CostJson(double cost);           // Without the noise that sums of prices gather.
 Json PriceJson(double price);         // The same, but null for an unknown price.
-Json AmountsJson(const Resources& amounts);
 Json TextOrNull(std::string_view text);
 
 }  // namespace plimsoll

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "catalog/ibm.h"
+#include "catalog/rank.h"
 #include "cluster/pool_basics.h"
 #include "model/text.h"
 
@@ -69,26 +70,29 @@ SeenTypes SeenInClass(const Snapshot& snapshot, const NodePool& pool) {
 std::vector<Gap> CatalogGaps(const Snapshot& snapshot, const NodePool& pool, const Selector& all,
                              const Catalog& catalog) {
   std::vector<Gap> gaps = {{.labels = all, .only_if_named = true}};
-  const auto add = [&](std::string_view key, const std::string& value, std::string why) {
-    Gap gap{.why = std::move(why), .labels = all};
-    gap.labels.Add(key, OneOf({value}));
-    if (!gap.labels.Find(key)->IsEmpty()) gaps.push_back(std::move(gap));
+  const auto add = [&](std::string_view key, std::vector<std::string> values, std::string_view verb) {
+    Gap gap{.labels = all};
+    gap.labels.Add(key, OneOf(std::move(values)));
+    const std::vector<std::string>& missing = *gap.labels.Find(key)->Finite();
+    if (missing.empty()) return;
+    gap.why =
+        fmt::format("pool {} {} {}, which the catalog lacks", Quoted(pool.name), verb, Printable(Listed(missing, 3)));
+    gaps.push_back(std::move(gap));
   };
   for (const std::string_view key :
        {label::kInstanceType, label::kInstanceFamily, label::kGpuName, label::kAcceleratorName}) {
     const ValueSet* named = all.Find(key);
     if (named == nullptr || named->Finite() == nullptr) continue;
-    for (const std::string& value : *named->Finite()) {
-      if (catalog.index()->HasValue(key, value)) continue;
-      add(key, value, fmt::format("pool {} allows {}, which the catalog lacks", Quoted(pool.name), Quoted(value)));
-    }
+    std::vector<std::string> values = *named->Finite();
+    std::erase_if(values, [&](const std::string& value) { return catalog.index()->HasValue(key, value); });
+    add(key, std::move(values), "allows");
   }
   if (const SeenTypes* seen = snapshot.seen_types.Find(pool.name)) {
+    std::vector<std::string> families;
     for (const auto& [type, memory] : *seen) {
-      if (catalog.Find(type) != nullptr) continue;
-      add(label::kInstanceFamily, memory.family,
-          fmt::format("pool {} runs {}, which the catalog lacks", Quoted(pool.name), Quoted(type)));
+      if (catalog.Find(type) == nullptr) families.push_back(memory.family);
     }
+    add(label::kInstanceFamily, std::move(families), "runs a type of family");
   }
   return gaps;
 }
@@ -183,10 +187,13 @@ std::shared_ptr<const ShapeGroup> BuildNodePool(const Snapshot& snapshot, const 
 
   std::vector<Shape> shapes;
   const MachineSet launchable = Launchable(*index, all, pool, node_class);
+  const auto& [arch, min_cpu, min_memory, max_price] = node_class.bounds;
+  const TypeFilter bounds{arch, min_cpu, min_memory, max_price};
   const SeenTypes seen = SeenInClass(snapshot, node_pool);
   for (uint32_t position = 0; position < index->machines().size(); ++position) {
     if (!Contains(launchable, position)) continue;
     const InstanceType& type = *catalog->types()[position];
+    if (!bounds.Accepts(type, type.spec.price)) continue;
     NodeEstimate estimate =
         EstimateNode(catalog->info(), type, node_class, snapshot.policy->vm_memory_overhead_percent);
     Shape& shape = shapes.emplace_back(

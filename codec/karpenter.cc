@@ -114,6 +114,9 @@ NodeClass DecodeIbmNodeClass(Value object) {
   NodeClass decoded{.kind = "IBMNodeClass", .name = NameOf(object)};
   if (!spec["zone"].View().empty()) decoded.zones = {spec["zone"].Text()};
   if (!spec["instanceProfile"].View().empty()) decoded.instance_types = {spec["instanceProfile"].Text()};
+  const Value bounds = spec["instanceRequirements"];
+  decoded.bounds = {bounds["architecture"].Text(), bounds["minimumCPU"].Amount().milli,
+                    std::min(bounds["minimumMemory"].Amount().whole, kMi) * kGi, bounds["maximumHourlyPrice"].Number()};
   DecodeKubelet(spec["kubelet"], decoded);
   return decoded;
 }

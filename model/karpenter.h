@@ -48,8 +48,18 @@ struct NodeClass {
     bool operator==(const Threshold&) const = default;
   };
 
+  // IBM's instanceRequirements. A field that is empty or zero is no bound.
+  struct TypeBounds {
+    std::string arch;
+    int64_t min_cpu = 0;
+    int64_t min_memory = 0;
+    double max_price = 0;
+    bool operator==(const TypeBounds&) const = default;
+  };
+
   std::string kind;
   std::string name;
+  TypeBounds bounds;
   std::string image_family;                 // Lower case: "al2023", "bottlerocket", "windows2022", "custom".
   std::vector<Requirements> images;         // What each resolved image runs on; empty until they are resolved.
   std::vector<std::string> zones;           // Empty until its subnets are resolved.

@@ -108,8 +108,9 @@ void ValueSet::Narrow(const ValueSet& other) {
     std::erase_if(values_, [&](const std::string& value) { return !other.Allows(value); });
     return;
   }
-  values_.insert(values_.end(), other.values_.begin(), other.values_.end());
-  SortUnique(values_);
+  const auto added = values_.insert(values_.end(), other.values_.begin(), other.values_.end());
+  std::inplace_merge(values_.begin(), added, values_.end());
+  values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
   if (!other.range_) return;
   const Range mine = range_.value_or(*other.range_);
   range_ = Range{std::max(mine.min, other.range_->min), std::min(mine.max, other.range_->max)};

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzers/alike_pods.h"
+#include "analyzers/amounts.h"
 #include "analyzers/headroom.h"
 #include "analyzers/shares.h"
 #include "analyzers/survey.h"
@@ -116,13 +117,9 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   return row;
 }
 
-Json ToJson(const Resources& resources) {
-  Json json = Json::object();
-  resources.ForEach([&](std::string_view resource, int64_t amount) {
-    if (resource != kPods)
-      json[std::string(resource)] = resource == kCpu ? Json(static_cast<double>(amount) / 1000) : Json(amount);
-  });
-  return json;
+Json RequestsJson(Resources requests) {
+  requests.pods = 0;
+  return AmountsJson(requests);
 }
 
 Json ToJson(const PodEdit& edit) {
@@ -218,8 +215,8 @@ Json ToJson(const Explanation& explanation) {
           {"runningOn", explanation.running_on},
           {"verdict", Name(explanation.decision.verdict)},
           {"allowed", explanation.decision.Allowed()},
-          {"requests", ToJson(explanation.requests)},
-          {"sidecars", ToJson(explanation.sidecars)},
+          {"requests", RequestsJson(explanation.requests)},
+          {"sidecars", RequestsJson(explanation.sidecars)},
           {"findings", std::move(findings)},
           {"pools", std::move(pools)}};
 }

@@ -89,6 +89,21 @@ TEST(Admission, TheWebhookAndCheckAgreeOnAMutatedPod) {
   EXPECT_EQ(Describe(Validate(*snapshot, admission.mutated, {})), Describe(admission.decision));
 }
 
+TEST(Verdict, AnIbmClassRulesOutProfilesBelowItsBounds) {
+  const std::string cluster =
+      "---\n{kind: IBMNodeClass, metadata: {name: vpc}, spec: {instanceRequirements: {minimumCPU: 4, minimumMemory: "
+      "16}}}\n"
+      "---\n{kind: NodePool, metadata: {name: p}, spec: {template: {spec: {nodeClassRef: {kind: IBMNodeClass, name: "
+      "vpc},"
+      " requirements: [" +
+      OfTypes("cx2-4x8, bx2-4x16") + "]}}}}\n";
+  const auto on = [&](const std::string& type) {
+    return Admitted(cluster, PodYaml("pod", "", "nodeSelector: {node.kubernetes.io/instance-type: " + type + "}"));
+  };
+  EXPECT_EQ(on("bx2-4x16"), "allowed later");
+  EXPECT_THAT(on("cx2-4x8"), StartsWith("denied never"));
+}
+
 TEST(Sidecars, AreNeverCountedTwice) {
   const std::string policy = "sidecars: {memory: 2Gi, containers: [proxy]}";
   const auto with_proxy = [](const std::string& main, const std::string& proxy) {
