@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import fleet
 from bench.fleet import Json
-from bench.tools import HERE, Load, cpu_seconds, do_nothing, listening, paused, report, run_load, write_requests
+from bench.tools import HERE, Load, cpu_seconds, do_nothing, listening, report, run_load, write_requests
 from tests.harness.control_plane import ADMIN_TOKEN, ControlPlane, collection_of
 from tests.harness.process import tool
 from tests.harness.service import Service, review_of
@@ -60,11 +60,12 @@ def beside_opa(service: Service, folder: Path) -> None:
     ]
     for_plimsoll, for_opa = reviews_for(folder, "/validate"), reviews_for(folder, "/")
     with listening(folder, command) as opa:
-        for connections in (16, 256):
+        # Longer with more connections, so that the tail is of reviews and not of the opening TLS handshakes.
+        for connections, seconds in ((16, 5), (256, 15)):
             ours, theirs = [], []
             for _ in range(ROUNDS):
-                ours.append(run_load(service.url, for_plimsoll, connections, 5))
-                theirs.append(run_load(opa, for_opa, connections, 5))
+                ours.append(run_load(service.url, for_plimsoll, connections, seconds))
+                theirs.append(run_load(opa, for_opa, connections, seconds))
             rate, opa_rate = median(ours, "rate"), median(theirs, "rate")
             figures = f"Plimsoll {rate:,.0f}, OPA {opa_rate:,.0f}: {rate / opa_rate:.1f}x"
             report(
@@ -128,11 +129,12 @@ def through_the_api_server(cluster: ControlPlane, service: Service, folder: Path
 
     ours, empty, cel = [], [], []
     with do_nothing(folder) as baseline:
-        for _ in range(2 * ROUNDS + 1):
-            with paused(service):
-                empty.append(with_webhook(baseline))
-                cel.append(create_pods(cluster.create(*admission_policy())))
+        for _ in range(5):
+            empty.append(with_webhook(baseline))
             ours.append(with_webhook(service.url))
+            cel.append(create_pods(cluster.create(*admission_policy())))
+        service.kill()  # Its watch costs the API server something too, whichever webhook is called.
+        unwatched = statistics.median(with_webhook(baseline) for _ in range(ROUNDS))
     rate, floor, policy = (statistics.median(rates) for rates in (ours, empty, cel))
     figures = f"Plimsoll {rate:.0f}, empty webhook {floor:.0f} ({100 * rate / floor:.0f}%), "
     figures += f"ValidatingAdmissionPolicy {policy:.0f}"
@@ -141,3 +143,4 @@ def through_the_api_server(cluster: ControlPlane, service: Service, folder: Path
         "  lowest to highest round",
         f"Plimsoll {min(ours):.0f}-{max(ours):.0f}, empty {min(empty):.0f}-{max(empty):.0f}",
     )
+    report("  empty webhook, with Plimsoll stopped", f"{unwatched:.0f} ({100 * rate / unwatched:.0f}%)")

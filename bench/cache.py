@@ -15,6 +15,8 @@ from tests.harness.control_plane import ControlPlane
 from tests.harness.process import wait_for
 from tests.harness.service import Service, review_of
 
+LISTED_PODS = ('code="200"', 'resource="pods"', 'verb="LIST"')
+
 
 @dataclass
 class Flow:
@@ -35,7 +37,7 @@ def events_flowing(cluster: ControlPlane, nodes: int, rate: int) -> Iterator[Flo
             )
             flow.events += 1
 
-    threads = [threading.Thread(target=relabel) for _ in range(4)]
+    threads = [threading.Thread(target=relabel) for _ in range(8)]
     for thread in threads:
         thread.start()
     try:
@@ -77,21 +79,20 @@ def event_to_verdict(cluster: ControlPlane, service: Service, nodes: int) -> Non
 def memory_through_a_relist(cluster: ControlPlane, service: Service) -> None:
     """A restarted API server has forgotten the version that the watch resumes from, so Plimsoll must list again."""
     before = service.memory_mib("VmRSS")
-    seen = len(service.log_lines("the view of a kind changed"))
+    pages = service.metric("plimsoll_pods") / 500
     cluster.create(k.namespace("moves-the-version-on"))
     cluster.apiserver.kill()
     cluster.apiserver.start()
     cluster.wait_ready()
 
     def relisted() -> bool:
-        lines = service.log_lines("the view of a kind changed")[seen:]
-        return (
-            any(line["kind"] == "Pod" and line["state"] == "current" for line in lines)
-            and service.metric("plimsoll_cache_state", kind="Pod", state="current") > 0
-        )
+        series = [
+            line for line in cluster.must("GET", "/metrics").splitlines() if line.startswith("apiserver_request_total")
+        ]
+        served = sum(float(line.split()[-1]) for line in series if all(part in line for part in LISTED_PODS))
+        return served >= pages and service.metric("plimsoll_cache_state", kind="Pod", state="current") > 0
 
-    time.sleep(10)
-    wait_for(relisted, "the relist", 300, 1)
+    wait_for(relisted, "the relist", 300, 2)
     peak = service.memory_mib()
     figures = f"{before:.0f} MiB, peak {peak:.0f} MiB, with {service.metric('plimsoll_pods'):,.0f} pods"
     report("Memory at full size, through a relist", figures, "150 MiB", peak <= 150)

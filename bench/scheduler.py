@@ -16,11 +16,11 @@ from tests.harness.service import Service
 
 NAMESPACE = "ml-scheduled"
 PODS = f"/api/v1/namespaces/{NAMESPACE}/pods"
-ROUNDS = 3
+ROUNDS = 2
 
 
 def pending_pod(number: int) -> Json:
-    """A third take a GPU. All have labels, so the shortlist has to leave room for spreading."""
+    """A third take a GPU. All are labelled jobs, in no Service."""
     labels = {"app": f"job-{number // 20}"}
     if number % 3:
         return k.pod(f"cpu-{number}", f"{100 + number % 900}m", "1Gi", None, NAMESPACE, labels)

@@ -18,7 +18,8 @@ struct ServeOptions {
   Inputs inputs;
   std::string listen = ":8443";
   std::string ops_listen = ":8080";
-  int64_t threads = std::clamp<int64_t>(std::thread::hardware_concurrency(), 1, 4);
+  // One core is left for the watches: a loop that has to share one is what makes the slowest replies slow.
+  int64_t threads = std::clamp<int64_t>(std::thread::hardware_concurrency(), 2, 5) - 1;
   double poll_seconds = 15;
   double shutdown_delay = 0;
   std::vector<ServePart> parts = {TlsPart(), PolicyReloadPart(), AnalysisMetricsPart(), PagePart(), OvercommitPart()};
@@ -61,7 +62,7 @@ int Serve(const ServeOptions& options) {
                        service,
                        tls,
                        {Kind::kDeployment, Kind::kStatefulSet, Kind::kJob, Kind::kCronJob, Kind::kNodeClaim,
-                        Kind::kEvent, Kind::kNodeMetrics}};
+                        Kind::kEvent, Kind::kService, Kind::kNodeMetrics}};
   std::vector<std::shared_ptr<void>> running;
   running.reserve(options.parts.size());
   for (const ServePart& part : options.parts) running.push_back(part.start(context));

@@ -79,6 +79,7 @@ struct Snapshot {
   Table<LaunchFailure> launch_failures;
   Table<Namespace> namespaces;
   Table<Quota> quotas;
+  Table<ServiceSelector> services;
   Table<DisruptionBudget> budgets;
   Table<AutoscalerStatus> autoscalers;
   Table<NodeUsage> node_usage;

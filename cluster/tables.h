@@ -38,6 +38,8 @@ void WithTable(Snapshot& snapshot, Kind kind, Visit visit) {
       return visit(snapshot.namespaces);
     case Kind::kResourceQuota:
       return visit(snapshot.quotas);
+    case Kind::kService:
+      return visit(snapshot.services);
     case Kind::kDisruptionBudget:
       return visit(snapshot.budgets);
     case Kind::kConfigMap:

@@ -179,6 +179,9 @@ std::optional<Object> DecodeObject(Kind kind, Value object) {
       return Namespace{metadata["name"].Text(), DecodeLabels(metadata["labels"])};
     case Kind::kResourceQuota:
       return DecodeQuota(object);
+    case Kind::kService:
+      return ServiceSelector{metadata["namespace"].Text(), metadata["name"].Text(),
+                             DecodeLabels(object["spec"]["selector"])};
     case Kind::kDisruptionBudget:
       return DecodeDisruptionBudget(object);
     case Kind::kConfigMap:

@@ -63,6 +63,7 @@ NodeClaim:
 Event: {<<: *any, reason, involvedObject: {name}, lastTimestamp, eventTime}
 Namespace: *any
 ResourceQuota: {<<: *any, spec: {hard, scopes, scopeSelector}}
+Service: {<<: *any, spec: {selector}}
 PodDisruptionBudget:
   <<: *any
   spec: {selector, minAvailable, maxUnavailable}

@@ -120,8 +120,20 @@ std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates
   return ranked;
 }
 
-// Default spreading counts the pods of the same controller, or of a Service. Services are not watched, so a pod that
-// shares any label might be one.
+// The scheduler spreads the replicas of these controllers, and the pods of a Service.
+bool IsSpreadByDefault(const Snapshot& snapshot, const Pod& pod) {
+  if (pod.labels.empty()) return false;
+  const std::string& owner = pod.owner->kind;
+  bool spread = owner == "ReplicaSet" || owner == "StatefulSet" || owner == "ReplicationController" ||
+                snapshot.SourceOf(Kind::kService) != Source::kCurrent;
+  if (spread) return true;
+  snapshot.services.ForEach([&](const ServiceSelector& each) {
+    spread |= each.ns == pod.ns && !each.selector.empty() && pod.labels.Contains(each.selector);
+  });
+  return spread;
+}
+
+// Pods of the same controller, then pods that share any label and so might be in the same Service.
 std::pair<int, int> Peers(const Pod& pod, const std::vector<Labels::Entry>& labels, const NodeState& state) {
   std::pair<int, int> peers;
   for (const auto& other : state.pods) {
@@ -184,7 +196,7 @@ void Shortlist(const Attempt& attempt, std::span<Candidate> candidates) {
     return;
   const std::vector<Ranked> ranked = Rank(attempt, candidates);
   for (size_t i = 1; i < ranked.size(); ++i) ranked[i].candidate->dropped = true;
-  if (!attempt.pod.labels.empty()) KeepForSpreading(attempt.pod, ranked);
+  if (IsSpreadByDefault(attempt.snapshot, attempt.pod)) KeepForSpreading(attempt.pod, ranked);
 }
 
 }  // namespace plimsoll

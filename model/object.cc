@@ -27,6 +27,7 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {Kind::kEvent, "Event", "", "v1", "events", "reason=InsufficientCapacityError"},
     {Kind::kNamespace, "Namespace", "", "v1", "namespaces"},
     {Kind::kResourceQuota, "ResourceQuota", "", "v1", "resourcequotas"},
+    {Kind::kService, "Service", "", "v1", "services"},
     {Kind::kDisruptionBudget, "PodDisruptionBudget", "policy", "v1", "poddisruptionbudgets"},
     {Kind::kConfigMap, "ConfigMap", "", "v1", "configmaps", "metadata.name=cluster-autoscaler-status", true},
     {Kind::kNodeMetrics, "NodeMetrics", "metrics.k8s.io", "v1beta1", "nodes"},

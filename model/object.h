@@ -27,6 +27,13 @@ struct Quota {
   bool scoped = false;  // It covers only some of the namespace's pods.
 };
 
+// Only its selector matters: the scheduler spreads the pods of a Service by default.
+struct ServiceSelector {
+  std::string ns;
+  std::string name;
+  Labels selector;
+};
+
 struct DisruptionBudget {
   std::string ns;
   std::string name;
@@ -42,8 +49,9 @@ struct AutoscalerStatus {
   std::string name;
 };
 
-using Object = std::variant<Pod, Node, Workload, NodePool, NodeClass, NodeOverlay, NodeClaim, LaunchFailure, Namespace,
-                            Quota, DisruptionBudget, AutoscalerStatus, NodeUsage, PodUsage, NodeMetric, NodeTopology>;
+using Object =
+    std::variant<Pod, Node, Workload, NodePool, NodeClass, NodeOverlay, NodeClaim, LaunchFailure, Namespace, Quota,
+                 ServiceSelector, DisruptionBudget, AutoscalerStatus, NodeUsage, PodUsage, NodeMetric, NodeTopology>;
 
 enum class Kind : uint8_t {
   kNode,
@@ -62,6 +70,7 @@ enum class Kind : uint8_t {
   kEvent,
   kNamespace,
   kResourceQuota,
+  kService,
   kDisruptionBudget,
   kConfigMap,
   kNodeMetrics,

@@ -6,6 +6,7 @@ import json
 import ssl
 import subprocess
 import threading
+import time
 
 from tests.harness.process import Process, free_port, make_certificate, tool, wait_for
 
@@ -115,7 +116,9 @@ class ControlPlane:
 
     def call(self, method, path, body=None, content_type="application/json"):
         """Returns (status, decoded body), as the administrator. Each thread keeps its own connection."""
-        if getattr(self.connections, "open", None) is None:
+        idle = time.monotonic() - getattr(self.connections, "used", 0)
+        self.connections.used = time.monotonic()
+        if getattr(self.connections, "open", None) is None or idle > 30:  # The API server closes idle connections.
             self.connections.open = http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, timeout=120)
         headers = {"Authorization": f"Bearer {ADMIN_TOKEN}", "Content-Type": content_type}
         try:

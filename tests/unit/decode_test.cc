@@ -37,7 +37,7 @@ TEST(Decoding, FindsObjectsInEveryFormOfList) {
 }
 
 TEST(Decoding, SkipsOtherKindsAndNamesakes) {
-  EXPECT_THAT(KindsIn("[{apiVersion: v1, kind: Service}, {apiVersion: batch.volcano.sh/v1alpha1, kind: Job},"
+  EXPECT_THAT(KindsIn("[{apiVersion: v1, kind: Secret}, {apiVersion: batch.volcano.sh/v1alpha1, kind: Job},"
                       " {apiVersion: example.com/v1, kind: AllowList, items: {a: b}}]"),
               ElementsAre());
 }

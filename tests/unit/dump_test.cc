@@ -50,6 +50,7 @@ auto Parts(const NodeClaim& x) {
 }
 auto Parts(const LaunchFailure& x) { return std::tie(x.ns, x.name, x.claim, x.at); }
 auto Parts(const Namespace& x) { return std::tie(x.name, x.labels); }
+auto Parts(const ServiceSelector& x) { return std::tie(x.ns, x.name, x.selector); }
 auto Parts(const Quota& x) { return std::tie(x.ns, x.name, x.requests, x.scoped); }
 auto Parts(const DisruptionBudget& x) {
   return std::tie(x.ns, x.name, x.selector, x.min_available, x.max_unavailable, x.disruptions_allowed);

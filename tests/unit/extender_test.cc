@@ -259,6 +259,16 @@ TEST(Shortlist, KeepsWhatSpreadingAndPreferencesNeed) {
   EXPECT_EQ(
       scheduler.Filter(PodYaml("pod", "", "topologySpreadConstraints: [{whenUnsatisfiable: ScheduleAnyway}]"), nodes),
       nodes);
+
+  scheduler.store.SetSource(Kind::kService, Source::kCurrent);
+  const std::string labelled = "labels: {app: web}";
+  EXPECT_EQ(scheduler.Filter(PodYaml("pod", "", "", labelled), nodes).size(), 1);
+  EXPECT_EQ(scheduler.Filter(PodYaml("pod", "", "",
+                                     labelled + ", ownerReferences: [{kind: ReplicaSet, name: web, controller: true}]"),
+                             nodes),
+            for_replica);
+  PutAll(scheduler.store, "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}}}");
+  EXPECT_EQ(scheduler.Filter(PodYaml("pod", "", "", labelled), nodes), for_replica);
   EXPECT_EQ(Scheduler(cluster, "scheduling: {shortlistAbove: 0}").Filter(PodYaml("pod", ""), nodes), nodes);
 }
 

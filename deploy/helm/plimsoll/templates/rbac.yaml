@@ -7,7 +7,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "plimsoll.clusterMetadata" (list . "") | nindent 2 }}
 rules:
-  - {apiGroups: [""], resources: [nodes, pods, namespaces, events], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [nodes, pods, namespaces, services, events], verbs: [list, watch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [list, watch]}
   - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list, watch]}
   - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}

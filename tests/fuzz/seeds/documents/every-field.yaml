@@ -85,6 +85,7 @@ items:
       conditions: &not-ready [{type: Ready, status: "False", message: PRIVATE}]
   - {<<: *metadata, kind: Event, reason: InsufficientCapacityError, message: PRIVATE, involvedObject: {name: c}, eventTime: 2031-01-01}
   - {<<: *metadata, kind: ResourceQuota, spec: {hard: *size, scopes: [Terminating]}}
+  - {<<: *metadata, kind: Service, spec: {selector: {app: web}}}
   - <<: *metadata
     apiVersion: apps/v1
     kind: Deployment
