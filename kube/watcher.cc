@@ -1,10 +1,10 @@
 #include "kube/watcher.h"
 
-#include <absl/random/random.h>
 #include <fmt/core.h>
 #include <malloc.h>
 
 #include <algorithm>
+#include <random>
 #include <set>
 
 #include "codec/json.h"
@@ -67,7 +67,7 @@ class Watcher::Reflector {
   }
 
   milliseconds Watch() {
-    const int seconds = absl::Uniform(random_, 300, 600);
+    const int seconds = std::uniform_int_distribution(300, 600)(random_);
     const uint64_t outages = watcher_.outages_;
     const Clock::time_point started = Clock::now();
     std::string problem;
@@ -161,7 +161,7 @@ class Watcher::Reflector {
   }
 
   milliseconds Backoff(int retry_after) {
-    const milliseconds wait(absl::Uniform(random_, backoff_.count() / 2, backoff_.count()));
+    const milliseconds wait(std::uniform_int_distribution(backoff_.count() / 2, backoff_.count())(random_));
     backoff_ = std::min(backoff_ * 2, kLongestBackoff);
     return std::max<milliseconds>(wait, std::chrono::seconds(retry_after));
   }
@@ -171,7 +171,7 @@ class Watcher::Reflector {
   const KindInfo& info_;
   std::stop_token stop_;
   JsonParser parser_;
-  absl::InsecureBitGen random_;
+  std::minstd_rand random_{std::random_device()()};
   std::optional<Object> decoded_;
   std::set<uint64_t> unreadable_;
   std::string version_;  // Empty when a list is due.

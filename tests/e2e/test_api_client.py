@@ -187,7 +187,7 @@ def test_a_refused_token_is_read_again_from_its_file(cluster, serve, tmp_path):
     token.write_text("expired\n")
     service = serve("--kubeconfig", cluster.write_kubeconfig("file", {"tokenFile": str(token)}), wait=False)
     wait_for(lambda: "401" in service.log(), "the refusal")
-    assert service.ops("/readyz")[0] == 503
+    assert wait_for(lambda: service.ops("/readyz"), "the listener")[0] == 503
     token.write_text(token_of_new_account(cluster, "rotated") + "\n")
     service.wait_ready(20)
 
