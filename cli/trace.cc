@@ -1,5 +1,6 @@
 #include "cli/trace.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <csv.h>
@@ -28,7 +29,9 @@ class Sheet {
     csv_free(&parser);
     if (!parsed) throw InputError(fmt::format("{}:{}: not valid CSV: a quote is out of place", file_, line_));
     if (rows_.size() < 2) throw InputError(file_ + ":1: expected a header and at least one row");
+    for (std::string& heading : rows_[0].cells) absl::AsciiStrToLower(&heading);
     for (size_t row = 0; row < size(); ++row) {
+      if (absl::AsciiStrToLower(rows_[row + 1].cells[0]) == "total") Fail(row, "a row of totals; remove it");
       if (rows_[row + 1].cells.size() != rows_[0].cells.size())
         Fail(row, fmt::format("expected {} fields, as in the header", rows_[0].cells.size()));
     }

@@ -48,9 +48,11 @@ def test_manifests_replay_around_the_pods_that_already_run(write):
 def test_a_spreadsheets_csv_gives_the_same_result_and_a_bad_one_its_line(trace):
     clean = simulate("--nodes", trace / "nodes.csv", trace / "pods.csv")
     text = (trace / "pods.csv").read_text()
-    (trace / "saved.csv").write_bytes(("\ufeff" + text.replace("\n", "\r\n") + "\r\n\r\n").encode())
+    (trace / "saved.csv").write_bytes(("\ufeff" + text.upper().replace("\n", "\r\n") + "\r\n\r\n").encode())
     assert simulate("--nodes", trace / "nodes.csv", trace / "saved.csv") == clean
     (trace / "bad.csv").write_text(text + "\n4000,lots,1,")
     result = plimsoll("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv")
     assert result.returncode == 2
     assert 'bad.csv:402: memory_mib: "lots"' in result.stderr
+    (trace / "bad.csv").write_text(text + "\nTotal,9000,300,")
+    assert "a row of totals" in plimsoll("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv").stderr
