@@ -136,6 +136,7 @@ TEST(Catalog, FiltersAndRanksWithUnpricedTypesLast) {
     std::erase_if(types, [&](const InstanceType* type) { return !filter.Accepts(*type, type->spec.price); });
     std::ranges::sort(types, [](auto* a, auto* b) { return RanksBefore(*a, a->spec.price, *b, b->spec.price); });
     std::vector<std::string> names;
+    names.reserve(types.size());
     for (const InstanceType* type : types) names.push_back(type->name);
     return names;
   };
@@ -207,6 +208,7 @@ TEST(Catalog, AnUnevenPriceListIsMendedFromOtherRegionsAndSizes) {
   ImportPrices("{m9.large: {a: 0, b: 0.1, c: 0.11, d: 0.01}, m9.2xlarge: 0.44}", "prices", {"a", "b", "c"}, specs);
   ScalePricesByFamily(specs);
   std::vector<double> prices;
+  prices.reserve(specs.size());
   for (const TypeSpec& spec : specs) prices.push_back(spec.price);
   EXPECT_THAT(prices, ElementsAre(0.1, 0.2, 0.4, 0, 0));
 }

@@ -96,7 +96,7 @@ TEST(Documents, AreRefusedWhenAliasesMultiply) {
   std::string text = "- &a0 [x, x, x, x]\n";
   for (int i = 1; i < 30; ++i) {
     const std::string last = "*a" + std::to_string(i - 1);
-    text += "- &a" + std::to_string(i) + " [" + last + ", " + last + "]\n";
+    text.append("- &a" + std::to_string(i) + " [").append(last).append(", ").append(last).append("]\n");
   }
   EXPECT_THAT(ErrorIn(text), HasSubstr("aliases expand"));
 }

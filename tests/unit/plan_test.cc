@@ -235,7 +235,7 @@ TEST(Consolidate, KeepsWhatMustNotMove) {
       {Running("a", "n", "1", "volumes: [{persistentVolumeClaim: {claimName: data}}]"), "fits on no other node"},
       {PodYaml("pending", "cpu: 16"), "needed for pending"}};
   for (const auto& [pod, reason] : cases) {
-    EXPECT_THAT(Advice(Worker("n", "topology.kubernetes.io/zone: a") + other + pod),
+    EXPECT_THAT(Advice(Worker("n", "topology.kubernetes.io/zone: a").append(other).append(pod)),
                 ElementsAre(HasSubstr(reason), testing::_));
   }
 }
