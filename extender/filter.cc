@@ -27,16 +27,14 @@ bool IsReserved(const Attempt& attempt, const NodeState& state, const Resources&
   if (settings == nullptr || !settings->reserve || attempt.pod.spec->priority >= settings->reserve->priority ||
       attempt.pod.IsDaemon())
     return false;
+  const PoolState& pool = *attempt.snapshot.pools.Find(state.pool);
   const NodePool* node_pool = attempt.snapshot.node_pools.Find(state.pool);
-  if ((node_pool != nullptr && !node_pool->replicas) ||
-      settings->max_nodes.value_or(0) > attempt.snapshot.pools.Find(state.pool)->nodes)
-    return false;
+  if ((node_pool != nullptr && !node_pool->replicas) || settings->max_nodes.value_or(0) > pool.nodes) return false;
   Resources extra = attempt.requests - freed;
   for (const Assumption& each : attempt.assumed) {
     const NodeState* placed = attempt.snapshot.nodes.Find(each.node);
     if (placed != nullptr && placed->pool == state.pool) extra += each.requests;
   }
-  const PoolState& pool = *attempt.snapshot.pools.Find(state.pool);
   const Resources after = pool.requested + extra;
   bool reserved = false;
   attempt.requests.ForEach([&](std::string_view resource, int64_t /*amount*/) {

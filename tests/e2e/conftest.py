@@ -5,6 +5,7 @@ import pytest
 
 from tests.harness.control_plane import PROGRAMS, ControlPlane
 from tests.harness.process import tool
+from tests.harness.release import plane_with_services
 from tests.harness.service import Service
 
 
@@ -25,6 +26,15 @@ def cluster(require, tmp_path_factory):
     """One empty control plane for each test module."""
     require(*PROGRAMS)
     plane = ControlPlane(tmp_path_factory.mktemp("cluster"))
+    yield plane
+    plane.stop()
+
+
+@pytest.fixture(scope="module")
+def cluster_for_helm(require, tmp_path_factory):
+    """The same, but its API server can call a webhook through a Service."""
+    require(*PROGRAMS, "helm")
+    plane = plane_with_services(tmp_path_factory.mktemp("cluster"))
     yield plane
     plane.stop()
 

@@ -33,10 +33,7 @@ def dry_run(cluster, manifest):
 
 @pytest.fixture(scope="module")
 def service(cluster):
-    cluster.install_crds("NodePool", "EC2NodeClass")
-    for each in yaml.safe_load_all((ROOT / "examples" / "cluster.yaml").read_text()):
-        if each and each["kind"] in ("Namespace", "Node", "NodePool", "EC2NodeClass"):
-            cluster.create(each)
+    cluster.create_example()
     running = Service(cluster.folder, "--kubeconfig", cluster.kubeconfig, "--policy", ROOT / "examples" / "policy.yaml")
     cluster.register_webhook(running.url + "/mutate", running.certificate, "Mutating")
     cluster.register_webhook(running.url + "/validate", running.certificate, rules=RULES)

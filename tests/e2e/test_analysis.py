@@ -48,10 +48,7 @@ def reader(cluster, name, *resources):
 @pytest.fixture(scope="module")
 def live(cluster):
     """The example's pools and nodes, and pods that were made while no webhook ran."""
-    cluster.install_crds("NodePool", "EC2NodeClass")
-    for each in yaml.safe_load_all((EXAMPLES / "cluster.yaml").read_text()):
-        if each and each["kind"] in ("Namespace", "Node", "NodePool", "EC2NodeClass"):
-            cluster.create(each)
+    cluster.create_example()
     intruder = k.pod("intruder", gpus=1, namespace="web", labels={k.TYPE: "a10g"}, nodeName="a10g-1")
     intruder["spec"]["tolerations"] = [k.GPU_TOLERATION]
     cluster.create(

@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
-from tests.harness.control_plane import MERGE_PATCH, PROGRAMS
+from tests.harness.control_plane import MERGE_PATCH
 from tests.harness.process import PLIMSOLL, ROOT, Process, free_port, plimsoll, tool, wait_for
 from tests.harness.relay import own_address
 from tests.harness.release import (
@@ -23,7 +23,6 @@ from tests.harness.release import (
     Release,
     Replica,
     dry_run,
-    plane_with_services,
 )
 from tests.harness.service import Service
 
@@ -32,11 +31,8 @@ ACCOUNT = f"system:serviceaccount:{NAMESPACE}:plimsoll"
 
 
 @pytest.fixture(scope="module")
-def cluster(require, tmp_path_factory):
-    require(*PROGRAMS, "helm")
-    plane = plane_with_services(tmp_path_factory.mktemp("cluster"))
-    yield plane
-    plane.stop()
+def cluster(cluster_for_helm):
+    return cluster_for_helm
 
 
 @pytest.fixture(scope="module")

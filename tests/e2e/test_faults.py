@@ -10,9 +10,9 @@ import time
 import pytest
 
 from tests.harness import objects as k
-from tests.harness.control_plane import MERGE_PATCH, PROGRAMS, extender_for
+from tests.harness.control_plane import MERGE_PATCH, extender_for
 from tests.harness.process import plimsoll, wait_for
-from tests.harness.release import HOST, SECRET, Release, dry_run, plane_with_services
+from tests.harness.release import HOST, SECRET, Release, dry_run
 
 POLICY = {"tiers": [{"name": "gpu", "nodeSelector": {k.TIER: "gpu"}, "namespaces": ["ml-*"]}]}
 FORBIDDEN = k.pod("forbidden", labels={k.TIER: "gpu"})
@@ -20,11 +20,8 @@ EXPIRY = "plimsoll_certificate_expiry_timestamp_seconds"
 
 
 @pytest.fixture(scope="module")
-def cluster(require, tmp_path_factory):
-    require(*PROGRAMS, "helm")
-    plane = plane_with_services(tmp_path_factory.mktemp("cluster"))
-    yield plane
-    plane.stop()
+def cluster(cluster_for_helm):
+    return cluster_for_helm
 
 
 @pytest.fixture(scope="module")

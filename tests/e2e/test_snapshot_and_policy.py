@@ -35,10 +35,7 @@ def saved(path, text):
 @pytest.fixture(scope="module")
 def live(cluster):
     """The example cluster, and objects that hold private values."""
-    cluster.install_crds("NodePool", "EC2NodeClass")
-    for each in yaml.safe_load_all((EXAMPLES / "cluster.yaml").read_text()):
-        if each and each["kind"] in ("Namespace", "Node", "NodePool", "EC2NodeClass"):
-            cluster.create(each)
+    cluster.create_example()
     pod = k.pod("leaky", cpu=1, volumes=[{"name": "v", "secret": {"secretName": PRIVATE}}])
     pod["spec"]["containers"][0].update(env=[{"name": "A", "value": PRIVATE}], args=[PRIVATE], command=[PRIVATE])
     pod["metadata"]["annotations"] = {"note": PRIVATE}

@@ -8,7 +8,9 @@ import subprocess
 import threading
 import time
 
-from tests.harness.process import Process, free_port, make_certificate, tool, wait_for
+import yaml
+
+from tests.harness.process import ROOT, Process, free_port, make_certificate, tool, wait_for
 
 PROGRAMS = ("etcd", "kube-apiserver", "kube-scheduler", "kubectl")
 ADMIN_TOKEN = "admin-token"
@@ -175,6 +177,13 @@ class ControlPlane:
         for kind in kinds:
             path = "/apis/{}/{}/{}".format(*CUSTOM_KINDS[kind])
             wait_for(lambda path=path: self.call("GET", path)[0] == 200, f"the {kind} CRD")
+
+    def create_example(self):
+        """The namespaces, nodes and pools of examples/cluster.yaml, without its pods."""
+        self.install_crds("NodePool", "EC2NodeClass")
+        for each in yaml.safe_load_all((ROOT / "examples" / "cluster.yaml").read_text()):
+            if each and each["kind"] in ("Namespace", "Node", "NodePool", "EC2NodeClass"):
+                self.create(each)
 
     def register_webhook(self, url, certificate, kind="Validating", rules=None):
         """Fails closed, so that a test cannot pass because the webhook was never called. Takes effect shortly."""
