@@ -76,8 +76,7 @@ void PrintText(const std::vector<Observation>& findings, bool all) {
 void PrintJsonLines(const std::vector<Observation>& findings) {
   fmt::print("{{\"findings\": [");
   for (const Observation& each : findings) {
-    fmt::print("{}\n  {}", &each == findings.data() ? "" : ",",
-               ToJson(each).dump(-1, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}\n  {}", &each == findings.data() ? "" : ",", CompactJson(ToJson(each)));
   }
   fmt::print("\n]}}\n");
 }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "analyzers/capacity_json.h"
+#include "analyzers/coverage.h"
 #include "cli/capacity_output.h"
 #include "cli/output.h"
 #include "cli/page.h"
@@ -37,8 +38,9 @@ struct CapacityOptions {
 UnixSeconds MetricTime(const CapacityOptions& options, const Snapshot& snapshot) {
   if (options.at.empty()) return RecordedAt(options.inputs, snapshot);
   absl::Time time;
-  if (!absl::ParseTime(absl::RFC3339_full, options.at, &time, nullptr) || time <= absl::UnixEpoch())
+  if (!absl::ParseTime(absl::RFC3339_full, options.at, &time, nullptr) || time <= absl::UnixEpoch()) {
     throw InputError("--at needs a time such as 2026-01-31T12:00:00Z, not " + Quoted(options.at));
+  }
   return absl::ToUnixSeconds(time);
 }
 
@@ -60,13 +62,16 @@ int Report(const CapacityOptions& options, const Selector& selector) {
   const CapacityReport report = ReportCapacity(*snapshot, selector, at != 0 ? at : Now());
   if (options.format == "json") {
     Json json = SummaryJson(report);
+    json["missing"] = UnreadableKinds(*snapshot);
     Json& nodes = json["nodes"] = Json::array();
     for (const NodeRow& row : report.nodes) nodes.push_back(NodeJson(row, true));
     PrintJson(json);
   } else if (options.format == "csv") {
     fmt::print("{}", CapacityCsv(report, options.table));
+    if (const std::string notice = PartialNotice(*snapshot); !notice.empty()) fmt::print(stderr, "{}\n", notice);
   } else {
     PrintCapacity(report, options.show_labels);
+    PrintIfPartial(*snapshot);
   }
   return kExitClean;
 }

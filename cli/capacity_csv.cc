@@ -67,10 +67,15 @@ void WriteTenants(const CapacityReport& report, Csv& csv) {
     for (const std::string& each : resources) {
       csv.Amount(each, tenant.requests.resources.Get(each)).Amount(each, tenant.pending.Get(each));
       const auto quota = tenant.quota.find(each);
-      quota == tenant.quota.end() ? csv.Blank() : csv.Amount(each, quota->second);
+      if (quota == tenant.quota.end()) {
+        csv.Blank();
+      } else {
+        csv.Amount(each, quota->second);
+      }
     }
-    for (const auto& type : report.allocatable.accelerators)
+    for (const auto& type : report.allocatable.accelerators) {
       csv.Amount(type.first, tenant.requests.Devices(type.first));
+    }
     csv.Money(tenant.hourly_cost).EndRow();
   }
 }
@@ -83,19 +88,23 @@ void WriteNodes(const CapacityReport& report, Csv& csv) {
   for (const NodeRow& row : report.nodes) {
     const Node& node = *row.state->node;
     csv.Text(node.name).Text(row.state->pool).Text(AcceleratorName(node));
-    for (const std::string& each : resources)
+    for (const std::string& each : resources) {
       csv.Amount(each, row.state->requested.Get(each)).Amount(each, node.allocatable.Get(each));
-    std::string labels;
-    for (const auto& [key, value] : node.labels.Entries())
-      labels.append(labels.empty() ? "" : " ").append(key).append("=").append(value);
-    csv.Amount(node.accelerator.resource, row.stranded).Money(row.state->price).Text(labels).EndRow();
+    }
+    std::vector<std::string> labels;
+    for (const auto& [key, value] : node.labels.Entries()) labels.push_back(fmt::format("{}={}", key, value));
+    csv.Amount(node.accelerator.resource, row.stranded)
+        .Money(row.state->price)
+        .Text(absl::StrJoin(labels, " "))
+        .EndRow();
   }
 }
 
 void WritePools(const CapacityReport& report, Csv& csv) {
   for (const auto* heading : {"pool", "nodes", "fullest resource", "used", "limit", "percent", "severity",
-                              "launchable type", "launchable nodes"})
+                              "launchable type", "launchable nodes"}) {
     csv.Text(heading);
+  }
   csv.EndRow();
   for (const PoolRow& pool : report.pools) {
     const PoolLoad& load = pool.load;
@@ -103,7 +112,12 @@ void WritePools(const CapacityReport& report, Csv& csv) {
     csv.Amount(load.resource, load.used).Amount(load.resource, load.limit).Number(load.percent).Text(pool.Severity());
     csv.Text(pool.launchable ? pool.launchable->shape->machine->name : "");
     const std::optional<int64_t> nodes = pool.launchable ? pool.launchable->nodes : 0;
-    (nodes ? csv.Amount("nodes", *nodes) : csv.Text("unlimited")).EndRow();
+    if (nodes) {
+      csv.Amount("nodes", *nodes);
+    } else {
+      csv.Text("unlimited");
+    }
+    csv.EndRow();
   }
 }
 
@@ -114,8 +128,13 @@ void WriteOvercommit(const CapacityReport& report, Csv& csv) {
   for (const NodeRow& row : report.nodes) {
     ForEachTermRow(row.reclaim, [&](const std::string& zone, std::string_view resource, const ReclaimTerms& terms) {
       csv.Text(row.state->node->name).Text(zone).Text(Name(row.reclaim.metric)).Text(resource);
-      for (const NamedTerm& term : kReclaimTerms)
-        row.reclaim.Valid() ? csv.Amount(resource, terms.*term.field) : csv.Blank();
+      for (const NamedTerm& term : kReclaimTerms) {
+        if (row.reclaim.Valid()) {
+          csv.Amount(resource, terms.*term.field);
+        } else {
+          csv.Blank();
+        }
+      }
       csv.EndRow();
     });
   }

@@ -17,7 +17,7 @@ using Row = std::vector<TextTable::Cell>;
 
 void Heading(std::string_view title) { fmt::print("\n{}\n", Paint(title, Colour::kBold)); }
 
-std::string Of(std::string_view resource, int64_t part, int64_t whole) {
+std::string OutOf(std::string_view resource, int64_t part, int64_t whole) {
   return Rounded(resource, part) + " / " + Rounded(resource, whole);
 }
 
@@ -37,8 +37,9 @@ void PrintTotals(const CapacityReport& report, const std::vector<std::string>& r
     const int64_t requests = report.requests.resources.Get(each);
     int64_t quotas = 0;
     for (const TenantRow& tenant : report.tenants) {
-      if (const auto quota = tenant.quota.find(each); quota != tenant.quota.end())
+      if (const auto quota = tenant.quota.find(each); quota != tenant.quota.end()) {
         quotas = SaturatingAdd(quotas, quota->second);
+      }
     }
     table.Add({each, Rounded(each, total), Rounded(each, requests), Bar(requests, total), Rounded(each, quotas),
                Bar(quotas, total)});
@@ -72,7 +73,7 @@ void PrintTenants(const CapacityReport& report, const std::vector<std::string>& 
       const bool partial = std::ranges::count(tenant.partial_quota, each) > 0;
       any_partial |= partial;
       row.emplace_back(quota == tenant.quota.end() ? Rounded(each, requests) + " / -"
-                                                   : Of(each, requests, quota->second) + (partial ? "+" : ""));
+                                                   : OutOf(each, requests, quota->second) + (partial ? "+" : ""));
     }
     row.insert(row.end(), {ByType(tenant.requests), std::to_string(tenant.pending.pods),
                            fmt::format("${:.2f}", tenant.hourly_cost)});
@@ -106,7 +107,7 @@ void PrintPools(const CapacityReport& report) {
     table.Add({pool.name,
                std::to_string(pool.nodes),
                load.resource,
-               Of(load.resource, load.used, load.limit),
+               OutOf(load.resource, load.used, load.limit),
                Bar(load.used, load.limit),
                load.against_limits ? "limit" : "allocatable",
                {state, colour},
@@ -143,7 +144,7 @@ void PrintWorkers(const CapacityReport& report, bool all_labels) {
   for (const NodeRow& row : report.nodes) {
     const Node& node = *row.state->node;
     const auto use = [&](std::string_view resource) {
-      return Of(resource, row.state->requested.Get(resource), node.allocatable.Get(resource));
+      return OutOf(resource, row.state->requested.Get(resource), node.allocatable.Get(resource));
     };
     std::string devices(AcceleratorName(node));
     if (!devices.empty()) devices = fmt::format("{} {}", use(node.accelerator.resource), devices);
@@ -173,8 +174,9 @@ void PrintOvercommit(const CapacityReport& report) {
     });
   }
   if (std::ranges::any_of(report.nodes, [](const NodeRow& each) { return each.reclaim.Valid(); })) table.Print();
-  for (const auto& [metric, names] : without)
+  for (const auto& [metric, names] : without) {
     fmt::print("None where the metric is {}: {}\n", Name(metric), Printable(Listed(names)));
+  }
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ std::shared_ptr<const Catalogs> WithNamedProfiles(Catalogs catalogs, std::vector
   return std::make_shared<const Catalogs>(std::move(catalogs));
 }
 
-std::vector<Row> RowsOf(const Catalogs& catalogs, const Policy& policy) {
+std::vector<Row> CatalogRows(const Catalogs& catalogs, const Policy& policy) {
   std::vector<Row> rows;
   for (const auto& catalog : catalogs.all) {
     for (const InstanceType* type : catalog->types()) {
@@ -87,7 +87,7 @@ std::vector<Row> RowsOf(const Catalogs& catalogs, const Policy& policy) {
   return rows;
 }
 
-std::vector<Row> RowsOf(const Snapshot& snapshot, const std::string& name) {
+std::vector<Row> PoolRows(const Snapshot& snapshot, const std::string& name) {
   static const CatalogInfo ibm{.provider = "ibm"};
   const NodePool* pool = snapshot.node_pools.Find(name);
   if (pool == nullptr) {
@@ -172,8 +172,9 @@ void PrintAsText(const std::vector<Row>& rows, size_t matches) {
              Counted(matches, "type"));
   if (unpriced > 0) fmt::print(" No price for {}: these come last, smallest first.", unpriced);
   for (const CatalogInfo* each : CatalogsOf(rows)) {
-    if (!each->prices_date.empty())
+    if (!each->prices_date.empty()) {
       fmt::print(" Prices for {}: {}.", Printable(each->provider), Printable(each->prices_date));
+    }
   }
   fmt::print("\n");
 }
@@ -186,7 +187,8 @@ int List(const ListOptions& options) {
   if (!provider.empty() && !snapshot && catalogs->ForProvider(provider) == nullptr) {
     throw InputError(fmt::format("--provider: there is no catalog for {}; give one with --catalog", Quoted(provider)));
   }
-  std::vector<Row> rows = snapshot ? RowsOf(*snapshot, options.pool) : RowsOf(*catalogs, *options.inputs.LoadPolicy());
+  std::vector<Row> rows =
+      snapshot ? PoolRows(*snapshot, options.pool) : CatalogRows(*catalogs, *options.inputs.LoadPolicy());
   std::erase_if(rows, [&](const Row& row) {
     return !filter.Accepts(*row.type, row.price) || (!provider.empty() && row.catalog->provider != provider);
   });
@@ -194,7 +196,11 @@ int List(const ListOptions& options) {
                            [](const Row& a, const Row& b) { return RanksBefore(*a.type, a.price, *b.type, b.price); });
   const size_t matches = rows.size();
   if (options.limit > 0) rows.resize(std::min<size_t>(matches, options.limit));
-  options.format == "json" ? PrintAsJson(rows) : PrintAsText(rows, matches);
+  if (options.format == "json") {
+    PrintAsJson(rows);
+  } else {
+    PrintAsText(rows, matches);
+  }
   return kExitClean;
 }
 

@@ -30,7 +30,7 @@ struct CertsOptions {
 };
 
 // A running server may be reading `path`, so the file appears whole or not at all.
-void Replace(const std::string& path, const std::string& text, mode_t mode) {
+void WriteAtomically(const std::string& path, const std::string& text, mode_t mode) {
   std::string draft = path + ".XXXXXX";
   const int file = mkostemp(draft.data(), O_CLOEXEC);
   const bool done = file >= 0 && write(file, text.data(), text.size()) == std::ssize(text) && fchmod(file, mode) == 0 &&
@@ -46,8 +46,8 @@ void Replace(const std::string& path, const std::string& text, mode_t mode) {
 bool Exists(const std::string& stem) { return fs::exists(stem + ".crt") || fs::exists(stem + ".key"); }
 
 void Save(const std::string& stem, const KeyPair& pair, const std::string& purpose) {
-  Replace(stem + ".key", pair.key, 0600);
-  Replace(stem + ".crt", pair.certificate, 0644);
+  WriteAtomically(stem + ".key", pair.key, 0600);
+  WriteAtomically(stem + ".crt", pair.certificate, 0644);
   const absl::Time until = absl::FromUnixSeconds(ValidityOf(pair.certificate).until);
   fmt::print("{0}.crt, {0}.key: {1}, until {2}\n", DisplayName(stem), purpose,
              absl::FormatTime("%Y-%m-%d", until, absl::UTCTimeZone()));
@@ -55,21 +55,26 @@ void Save(const std::string& stem, const KeyPair& pair, const std::string& purpo
 
 KeyPair ReadAuthority(const std::string& stem) {
   KeyPair authority{ReadFile(stem + ".crt"), ReadFile(stem + ".key")};
-  if (!KeyMatches(authority) || !IsAuthority(authority.certificate))
+  if (!KeyMatches(authority) || !IsAuthority(authority.certificate)) {
     throw InputError(fmt::format("{0}.crt and {0}.key are not an authority and its key", DisplayName(stem)));
-  if (ValidityOf(authority.certificate).until <= Now())
+  }
+  if (ValidityOf(authority.certificate).until <= Now()) {
     throw InputError(DisplayName(stem) + ".crt has expired; use a new folder");
+  }
   return authority;
 }
 
 int Certs(const CertsOptions& options) {
   const int64_t lifetime = LifetimeOfDays(options.days);
-  if (options.name.empty() || options.name == "ca" || options.name.find('/') != std::string::npos)
+  if (options.folder.empty()) throw InputError("--out needs the name of a folder");
+  if (options.name.empty() || options.name == "ca" || options.name.find('/') != std::string::npos) {
     throw InputError("--name must be a file name other than \"ca\"");
+  }
   const std::string authority_stem = fs::path(options.folder) / "ca";
   const std::string stem = fs::path(options.folder) / options.name;
-  if (Exists(stem) && !options.force)
+  if (Exists(stem) && !options.force) {
     throw InputError(fmt::format("{0}.crt or {0}.key exists; --force replaces them", DisplayName(stem)));
+  }
 
   const bool reuse = Exists(authority_stem);
   const KeyPair authority =
@@ -93,11 +98,7 @@ Command CertsCommand() {
   const auto options = std::make_shared<CertsOptions>();
   return {"certs",
           "Issue a certificate for a server or a client, and an authority if the folder has none",
-          {{.names = "--out",
-            .value = "FOLDER",
-            .target = &options->folder,
-            .help = "Where ca.crt, ca.key and the new pair go",
-            .required = true},
+          {Required({"--out", "FOLDER", &options->folder, "Where ca.crt, ca.key and the new pair go"}),
            {"--host", "NAME", &options->hosts, "A DNS name or IP address to cover (default: loopback); repeatable"},
            {"--name", "NAME", &options->name, "Write NAME.crt and NAME.key"},
            {"--days", "DAYS", &options->days, "The lifetime; a new authority's is ten times as long"},

@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 
 #include "analyzers/coverage.h"
 #include "analyzers/instance_match.h"
+#include "cli/author.h"
 #include "cli/check_report.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
@@ -25,8 +27,7 @@ namespace {
 struct CheckOptions {
   Inputs inputs;
   std::vector<std::string> files;
-  std::string ns = "default";
-  std::string user;
+  Author author;
   bool strict = false;
   std::string format;
 };
@@ -43,13 +44,12 @@ void Add(Kind kind, Value value, const std::string& file, const CheckOptions& op
          std::vector<Manifest>& manifests) {
   if (!IsWorkload(kind) && !ShapesCluster(kind)) return;
   if (ShapesCluster(kind)) value.Require("metadata").Require("name");  // It says which object is replaced.
-  Manifest manifest{kind, IsWorkload(kind) ? DecodeWorkload(kind, value) : DecodeObject(kind, value).value()};
+  Manifest manifest{kind, IsWorkload(kind) ? options.author.Decode(kind, value) : DecodeObject(kind, value).value()};
   manifest.result = {.kind = std::string(Info(kind).name),
                      .name = value["metadata"]["name"].Text(),
                      .file = file,
                      .lines = {kind, value}};
-  if (auto* workload = std::get_if<Workload>(&manifest.object)) {
-    if (workload->pod.ns.empty()) workload->pod.ns = options.ns;
+  if (const auto* workload = std::get_if<Workload>(&manifest.object)) {
     manifest.result.ns = workload->pod.ns;
     manifest.result.name = workload->pod.name;
     manifest.pod_json = PodTemplateOf(kind, value).Json();
@@ -65,8 +65,9 @@ std::map<int, std::string> HelmSources(const std::string& text) {
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
     if (absl::StartsWith(line, "---")) sources[number] = "";
-    if (absl::StartsWith(line, lead))
+    if (absl::StartsWith(line, lead)) {
       sources[number] = Printable(std::string(absl::StripAsciiWhitespace(line.substr(lead.size()))));
+    }
   }
   return sources;
 }
@@ -128,19 +129,22 @@ void LintNodePools(const Snapshot& snapshot, std::vector<Manifest>& manifests) {
 void ListStranded(const std::vector<Snapshot>& stages, const std::vector<CheckResult*>& changes,
                   const std::vector<Manifest>& manifests, UnixSeconds now) {
   std::map<std::tuple<std::string_view, std::string_view, std::string_view>, Verdict> replaced;
-  for (const Manifest& each : manifests)
+  for (const Manifest& each : manifests) {
     replaced[{each.result.kind, each.result.ns, each.result.name}] = each.result.decision.verdict;
+  }
   std::vector<std::vector<Stranded>> by_change(changes.size());
   for (Stranded& each : FindStranded(stages)) {
     // A workload whose new manifest comes with the change, and fits, has been taken care of.
     const auto update = replaced.find({each.kind, each.ns, each.name});
-    if (update == replaced.end() || update->second == Verdict::kNever)
+    if (update == replaced.end() || update->second == Verdict::kNever) {
       by_change[each.change].push_back(std::move(each));
+    }
   }
   for (size_t i = 0; i < changes.size(); ++i) {
     if (!by_change[i].empty()) changes[i]->decision.findings.push_back(NameStranded(by_change[i]));
-    for (const Stranded& each : by_change[i])
+    for (const Stranded& each : by_change[i]) {
       changes[i]->stranded.emplace_back(each, WhyStranded(stages.back(), each, now));
+    }
   }
 }
 
@@ -148,6 +152,7 @@ int Check(const CheckOptions& options) {
   std::vector<Manifest> manifests = ReadManifests(options);
   const bool changes_shapes = std::ranges::any_of(manifests, ShapesCluster, &Manifest::kind);
   const std::vector<Kind> controllers = {Kind::kDeployment, Kind::kStatefulSet, Kind::kJob, Kind::kCronJob};
+  // The cluster as it is, and then after each change in turn.
   std::vector<Snapshot> stages = {*options.inputs.Load(changes_shapes ? controllers : std::vector<Kind>())};
   std::vector<CheckResult*> changes;
   for (Manifest& each : manifests) {
@@ -155,7 +160,7 @@ int Check(const CheckOptions& options) {
     stages.push_back(WhatIf(stages.back(), each.kind, each.object));
     changes.push_back(&each.result);
   }
-  const Caller caller{options.user, Now()};
+  const Caller caller{options.author.user, Now()};
   JudgeWorkloads(stages.back(), caller, manifests);
   LintNodePools(stages.back(), manifests);
   ListStranded(stages, changes, manifests, caller.now);
@@ -183,13 +188,11 @@ int Check(const CheckOptions& options) {
 Command CheckCommand() {
   const auto options = std::make_shared<CheckOptions>();
   return {"check", "Show what admission would do with manifests, and which workloads they would strand",
-          Flags{{"files", "PATH", &options->files, "Manifests, folders of them, or - for standard input", {}, true},
-                {"-n,--namespace", "NAME", &options->ns, "For manifests that name none"},
-                {"--user", "NAME", &options->user, "Who applies them, for exemptions"},
+          Flags{Required({"files", "PATH", &options->files, "Manifests, folders of them, or - for standard input"}),
                 {"--strict", "", &options->strict,
                  "Exit with status 1 on warnings too, or if the cluster is partly unreadable"},
                 OutputFlag(options->format, {"text", "json", "sarif"})} +
-              options->inputs.Describe(),
+              options->author.Describe() + options->inputs.Describe(),
           [options] { return Check(*options); }};
 }
 

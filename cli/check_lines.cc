@@ -19,20 +19,24 @@ ManifestLines::ManifestLines(Kind kind, Value object) : object_(object.Line()) {
 void ManifestLines::AddPod(Value pod) {
   const Value spec = pod["spec"];
   for (const auto [key, value] : pod["metadata"]["labels"].Fields()) {
-    if (key == label::kTier || key == label::kAcceleratorType || key == label::kNebulaAcceleratorType)
+    if (key == label::kTier || key == label::kAcceleratorType || key == label::kNebulaAcceleratorType) {
       fields_.push_back({Part::kLabel, std::string(key), value.Line()});
+    }
   }
-  for (const auto [key, value] : spec["nodeSelector"].Fields())
+  for (const auto [key, value] : spec["nodeSelector"].Fields()) {
     fields_.push_back({Part::kSelector, std::string(key), value.Line()});
+  }
   const Value required = spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
   for (const Value term : required["nodeSelectorTerms"].Items()) {
-    for (const Value each : term["matchExpressions"].Items())
+    for (const Value each : term["matchExpressions"].Items()) {
       fields_.push_back({Part::kSelector, each["key"].Text(), each.Line()});
+    }
   }
   if (required) fields_.push_back({Part::kSelector, "affinity", required.Line()});
   if (spec["nodeName"]) fields_.push_back({Part::kNodeName, "", spec["nodeName"].Line()});
-  for (const Value each : spec["tolerations"].Items())
+  for (const Value each : spec["tolerations"].Items()) {
     fields_.push_back({Part::kToleration, each["key"].Text(), each.Line()});
+  }
   AddRequests(spec["resources"]);
   for (const std::string_view list : {"containers", "initContainers"}) {
     for (const Value container : spec[list].Items()) AddRequests(container["resources"]);
@@ -42,8 +46,9 @@ void ManifestLines::AddPod(Value pod) {
 void ManifestLines::AddRequests(Value resources) {
   for (const std::string_view list : {"requests", "limits"}) {
     for (const auto [name, amount] : resources[list].Fields()) {
-      if (amount && (list == "requests" || !resources["requests"][name]))
+      if (amount && (list == "requests" || !resources["requests"][name])) {
         fields_.push_back({Part::kRequest, std::string(name), amount.Line(), amount.Amount().milli});
+      }
     }
   }
 }
@@ -56,8 +61,9 @@ int ManifestLines::LineOf(const Finding& finding) const {
     const Field* best = nullptr;
     for (const Field& each : fields_) {
       if (each.part != part || !wanted(each)) continue;
-      if (best == nullptr || (rule == "memory-unit-suspicious" ? each.milli < best->milli : each.milli > best->milli))
+      if (best == nullptr || (rule == "memory-unit-suspicious" ? each.milli < best->milli : each.milli > best->milli)) {
         best = &each;
+      }
     }
     return best != nullptr ? best->line : 0;
   };

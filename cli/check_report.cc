@@ -32,8 +32,9 @@ Totals Total(const std::vector<CheckResult>& results) {
 std::vector<std::string> Additions(const Mutation& mutation) {
   std::vector<std::string> lines;
   if (!mutation.default_tier.empty()) lines.push_back(fmt::format("label {}: {}", label::kTier, mutation.default_tier));
-  for (const auto& [key, value] : mutation.node_selector.Entries())
+  for (const auto& [key, value] : mutation.node_selector.Entries()) {
     lines.push_back(fmt::format("nodeSelector {}: {}", key, value));
+  }
   for (const Toleration& each : mutation.tolerations) lines.push_back("toleration " + Describe(each));
   std::vector<std::string> choices;
   for (const Requirement& each : mutation.accelerator_labels) choices.push_back(Describe(each));
@@ -50,8 +51,9 @@ void PrintResult(const CheckResult& each) {
       allowed ? Paint("allowed", each.Warns() ? Colour::kYellow : Colour::kGreen) : Paint("denied ", Colour::kRed),
       Printable(each.Title()), each.has_verdict ? fmt::format(" ({})", Name(each.decision.verdict)) : "",
       each.source.empty() ? "" : Paint(" from " + each.source, Colour::kDim));
-  for (const Finding& finding : each.decision.findings)
+  for (const Finding& finding : each.decision.findings) {
     fmt::print("  {}:{}: {}: {}\n", each.file, each.lines.LineOf(finding), Name(finding.action), finding.Text());
+  }
   for (const auto& [workload, why] : each.stranded) {
     PrintHanging("    ", 6,
                  fmt::format("{} {}/{} ({}): {}", workload.kind, workload.ns, workload.name,
@@ -92,8 +94,9 @@ Json ToJson(const CheckResult& each) {
 std::string UriOf(std::string_view path) {
   if (path.starts_with("./")) path.remove_prefix(2);
   std::string uri = path.starts_with('/') ? "file://" : "";
-  for (size_t slash = 0; (slash = path.find('/')) != std::string_view::npos; path.remove_prefix(slash + 1))
+  for (size_t slash = 0; (slash = path.find('/')) != std::string_view::npos; path.remove_prefix(slash + 1)) {
     uri += EscapeQuery(std::string(path.substr(0, slash))) + "/";
+  }
   return uri + EscapeQuery(std::string(path));
 }
 
@@ -171,9 +174,10 @@ void PrintCheckSarif(const std::vector<CheckResult>& results, const std::vector<
   Json driver = {{"name", "plimsoll"}, {"version", PLIMSOLL_VERSION}, {"rules", Json::array()}};
   for (const std::string_view id : ids) driver["rules"].push_back({{"id", id}});
   Json invocation = {{"executionSuccessful", true}};
-  for (const std::string& kind : missing)
+  for (const std::string& kind : missing) {
     invocation["toolExecutionNotifications"].push_back(
         {{"level", "warning"}, {"message", {{"text", "Cannot read " + kind}}}});
+  }
   Json run;
   run["tool"]["driver"] = std::move(driver);
   run["invocations"].push_back(std::move(invocation));

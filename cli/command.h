@@ -23,6 +23,11 @@ struct Flag {
 };
 using Flags = std::vector<Flag>;
 
+inline Flag Required(Flag flag) {
+  flag.required = true;
+  return flag;
+}
+
 inline Flags operator+(Flags a, const Flags& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;

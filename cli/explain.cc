@@ -8,6 +8,8 @@
 
 #include "analyzers/coverage.h"
 #include "analyzers/observation.h"
+#include "analyzers/survey.h"
+#include "cli/author.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "codec/pod.h"
@@ -24,11 +26,8 @@ struct ExplainOptions {
   Inputs inputs;
   std::string target;
   std::string file;
-  std::string ns;
-  std::string user;
+  Author author;
   std::string format;
-
-  std::string Namespace() const { return ns.empty() ? "default" : ns; }
 };
 
 struct Reference {
@@ -37,7 +36,7 @@ struct Reference {
 };
 
 // As kubectl spells them: "trainer-0", "deploy/web", "statefulsets/db".
-std::optional<Reference> ParseReference(const std::string& text) {
+Reference ParseReference(const std::string& text) {
   constexpr auto kShortNames = std::to_array<std::pair<std::string_view, Kind>>({{"po", Kind::kPod},
                                                                                  {"ds", Kind::kDaemonSet},
                                                                                  {"deploy", Kind::kDeployment},
@@ -52,7 +51,9 @@ std::optional<Reference> ParseReference(const std::string& text) {
     const std::string_view plural = Info(kind).plural;
     if (word == short_name || word == plural || word + "s" == plural) return Reference{kind, text.substr(slash + 1)};
   }
-  return std::nullopt;
+  throw InputError(Quoted(text) +
+                   " is neither a file nor a workload such as pod/NAME or deployment/NAME; "
+                   "give a namespace with -n");
 }
 
 bool NamesFile(const std::string& target) {
@@ -61,32 +62,28 @@ bool NamesFile(const std::string& target) {
          target.ends_with(".yml") || target.ends_with(".json");
 }
 
-Reference MustParse(const std::string& target) {
-  if (std::optional<Reference> reference = ParseReference(target)) return *reference;
-  throw InputError(
-      fmt::format("{} is neither a file nor a workload such as pod/NAME or deployment/NAME; "
-                  "give a namespace with -n",
-                  Quoted(target)));
-}
-
 Workload FromFile(const ExplainOptions& options) {
   const std::optional<Reference> wanted =
-      options.target.empty() ? std::nullopt : std::optional(MustParse(options.target));
+      options.target.empty() ? std::nullopt : std::optional(ParseReference(options.target));
   const bool any_kind = options.target.find('/') == std::string::npos;
   std::vector<Workload> found;
   std::vector<std::string> names;
   ForEachObjectIn({options.file}, [&](Kind kind, Value object, const std::string& /*file*/) {
     if (!IsWorkload(kind)) return;
-    Workload workload = DecodeWorkload(kind, object);
-    if (workload.pod.ns.empty()) workload.pod.ns = options.Namespace();
+    Workload workload = options.author.Decode(kind, object);
     names.push_back(Printable(absl::AsciiStrToLower(workload.kind) + "/" + workload.pod.name));
     const bool matches = !wanted || (wanted->name == workload.pod.name && (any_kind || wanted->kind == kind) &&
-                                     (options.ns.empty() || options.ns == workload.pod.ns));
+                                     (options.author.ns.empty() || options.author.ns == workload.pod.ns));
     if (matches) found.push_back(std::move(workload));
   });
   if (found.size() == 1) return found.front();
   const std::string file = DisplayName(options.file);
   if (names.empty()) throw InputError(file + ": no pod or workload in it");
+  if (wanted && !found.empty()) {
+    throw InputError(
+        fmt::format("{}: several workloads are named {}; give the kind, as in {}/{}, or a namespace with -n", file,
+                    Quoted(wanted->name), absl::AsciiStrToLower(found.front().kind), Printable(wanted->name)));
+  }
   throw InputError(fmt::format("{}: {}; name one of {}, as in: plimsoll explain -f FILE {}", file,
                                found.empty() ? "no " + Quoted(options.target) + " in it" : "several workloads",
                                Listed(names), names.front()));
@@ -95,10 +92,10 @@ Workload FromFile(const ExplainOptions& options) {
 Workload FromCluster(const Snapshot& snapshot, const Reference& wanted, const std::string& ns) {
   if (std::optional<Workload> workload = FindWorkload(snapshot, wanted.kind, ns, wanted.name)) return *workload;
   const KindInfo& info = Info(wanted.kind);
-  const Source source = snapshot.SourceOf(wanted.kind);
-  if (source != Source::kCurrent && source != Source::kUnread) {
+  if (IsUnreadable(snapshot, wanted.kind)) {
     throw InputError(fmt::format("cannot list {} ({}); try: kubectl get {} {} -o yaml | plimsoll explain -",
-                                 info.plural, Name(source), info.plural, Printable(wanted.name)));
+                                 info.plural, Name(snapshot.SourceOf(wanted.kind)), info.plural,
+                                 Printable(wanted.name)));
   }
   const bool may_be_offspring = wanted.kind == Kind::kReplicaSet || wanted.kind == Kind::kJob;
   throw InputError(fmt::format("no unfinished {} {} in namespace {}{}", info.name, Quoted(wanted.name), Quoted(ns),
@@ -115,19 +112,22 @@ void PrintHead(const Explanation& explanation) {
   fmt::print("{} {}/{}: {}, verdict {}\n", explanation.kind, Printable(explanation.ns), Printable(explanation.name),
              decision.Allowed() ? Paint("allowed", Colour::kGreen) : Paint("denied", Colour::kRed),
              Paint(Name(decision.verdict), ColourOf(decision.verdict)));
-  if (!explanation.running_on.empty())
+  if (!explanation.running_on.empty()) {
     fmt::print("It runs on node {}; this is about a replacement for it.\n", Printable(explanation.running_on));
+  }
   std::vector<std::string> needs;
   explanation.requests.ForEach([&](std::string_view resource, int64_t amount) {
-    const int64_t sidecars = explanation.sidecars.Get(resource);
     if (resource == kPods) return;
-    needs.push_back(fmt::format("{} {}{}", Rounded(resource, amount), resource == kCpu ? "cores" : resource,
-                                sidecars > 0 ? fmt::format(" ({} for sidecars)", Rounded(resource, sidecars)) : ""));
+    const int64_t sidecars = explanation.sidecars.Get(resource);
+    const std::string share =
+        sidecars > 0 ? fmt::format(" ({} for sidecars)", FormatAmount(resource, sidecars, Round::kUp)) : "";
+    needs.push_back(fmt::format("{} {}{}", FormatAmount(resource, amount, Round::kUp), resource, share));
   });
   fmt::print("{} needs {}.\n", explanation.replicas > 1 ? fmt::format("Each of {} pods", explanation.replicas) : "It",
              needs.empty() ? "only a pod slot" : Printable(Listed(needs)));
-  for (const Finding& finding : decision.findings)
+  for (const Finding& finding : decision.findings) {
     PrintHanging(fmt::format("  {:8}", Name(finding.action)), 10, finding.Text());
+  }
 }
 
 void PrintPools(const std::vector<PoolExplanation>& pools) {
@@ -140,8 +140,9 @@ void PrintPools(const std::vector<PoolExplanation>& pools) {
                row.node_price > 0 ? FormatHourly(row.hourly_cost) : "-",
                row.reasons.empty() ? "" : row.reasons.front()});
     for (size_t i = 1; i < row.reasons.size(); ++i) table.Add({"", "", "", "", row.reasons[i]});
-    for (const PodEdit& edit : row.fix)
+    for (const PodEdit& edit : row.fix) {
       table.Add({"", "", "", "", {(&edit == row.fix.data() ? "fix: " : "and: ") + Describe(edit), Colour::kYellow}});
+    }
   }
   fmt::print("\n");
   table.Print();
@@ -157,14 +158,14 @@ int Explain(ExplainOptions options) {
   std::shared_ptr<const Snapshot> snapshot;
   Workload workload;
   if (options.file.empty()) {
-    const Reference wanted = MustParse(options.target);
+    const Reference wanted = ParseReference(options.target);
     snapshot = options.inputs.Load({wanted.kind, Kind::kNodeClaim, Kind::kEvent});
-    workload = FromCluster(*snapshot, wanted, options.Namespace());
+    workload = FromCluster(*snapshot, wanted, options.author.Namespace());
   } else {
     workload = FromFile(options);
     snapshot = options.inputs.Load({Kind::kNodeClaim, Kind::kEvent});
   }
-  const Explanation explanation = ExplainWorkload(*snapshot, std::move(workload), {options.user, Now()});
+  const Explanation explanation = ExplainWorkload(*snapshot, std::move(workload), {options.author.user, Now()});
   if (options.format == "json") {
     Json report = ToJson(explanation);
     report["missing"] = UnreadableKinds(*snapshot);
@@ -185,11 +186,8 @@ Command ExplainCommand() {
           Flags{{"target", "FILE|[KIND/]NAME", &options->target,
                  "A manifest, - for standard input, or an object in the cluster"},
                 {"-f,--file", "PATH", &options->file, "Look for the object in these manifests, not in the cluster"},
-                {"-n,--namespace", "NAME", &options->ns,
-                 "Where to look, and for manifests that name none (default: default)"},
-                {"--user", "NAME", &options->user, "Who applies it, for exemptions"},
                 OutputFlag(options->format)} +
-              options->inputs.Describe(),
+              options->author.Describe() + options->inputs.Describe(),
           [options] { return Explain(*options); }};
 }
 

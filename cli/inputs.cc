@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzers/survey.h"
 #include "catalog/file.h"
 #include "codec/documents.h"
 #include "codec/object.h"
@@ -37,9 +38,18 @@ std::vector<Kind> KindsWith(const std::vector<Kind>& extra) {
   return kinds;
 }
 
+void RequireKinds(const Snapshot& snapshot, const std::vector<Kind>& kinds, std::string_view task) {
+  for (const Kind kind : kinds) {
+    if (!IsUnreadable(snapshot, kind)) continue;
+    throw InputError(
+        fmt::format("cannot {}: cannot list {} ({})", task, Info(kind).plural, Name(snapshot.SourceOf(kind))));
+  }
+}
+
 std::shared_ptr<const Policy> Inputs::LoadPolicy() const {
-  if (!policy.empty())
+  if (!policy.empty()) {
     return std::make_shared<const Policy>(ParsePolicy(ReadFile(policy), DisplayName(policy), RuleIds()));
+  }
   return std::make_shared<const Policy>(example ? ParsePolicy(kExamplePolicy, "the example policy", RuleIds())
                                                 : Policy());
 }
@@ -58,10 +68,13 @@ std::vector<std::pair<Kind, Source>> Inputs::ForEachObject(const std::vector<Kin
                                                            const std::function<void(Kind, Value)>& visit) const {
   std::vector<std::pair<Kind, Source>> sources;
   if (!IsLive()) {
-    if (!kubeconfig.empty()) throw InputError("give either --kubeconfig or --cluster, not both");
-    if (example)
+    if (!kubeconfig.empty() || !context.empty()) {
+      throw InputError("--kubeconfig and --context name a live cluster, so they do not go with --cluster or --example");
+    }
+    if (example) {
       ForEachDocument(kExampleCluster, "the example cluster",
                       [&](Value document) { plimsoll::ForEachObject(document, visit); });
+    }
     ForEachObjectIn(cluster, [&](Kind kind, Value object, const std::string& /*file*/) { visit(kind, object); });
     return sources;
   }
@@ -73,8 +86,9 @@ std::vector<std::pair<Kind, Source>> Inputs::ForEachObject(const std::vector<Kin
       throw InputError(
           fmt::format("cannot read the cluster at {}: {}", credentials->connection().server, listing.problem));
     }
-    if (!listing.problem.empty())
+    if (!listing.problem.empty()) {
       fmt::print(stderr, "plimsoll: going on without {}: {}\n", Info(kind).name, listing.problem);
+    }
     sources.emplace_back(kind, listing.source);
   }
   return sources;

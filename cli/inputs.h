@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/command.h"
@@ -40,5 +41,8 @@ struct Inputs {
 
 // The kinds that bound a verdict, pods and namespaces, then `extra`.
 std::vector<Kind> KindsWith(const std::vector<Kind>& extra);
+
+// For an answer that would be wrong, and not merely partial, without these kinds. `task` follows "cannot".
+void RequireKinds(const Snapshot& snapshot, const std::vector<Kind>& kinds, std::string_view task);
 
 }  // namespace plimsoll

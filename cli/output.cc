@@ -29,6 +29,8 @@ Flag OutputFlag(std::string& format, std::vector<std::string> choices) {
 
 void PrintJson(const Json& report) { fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace)); }
 
+std::string CompactJson(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 std::string Paint(std::string_view text, Colour colour) {
   static const bool coloured = isatty(STDOUT_FILENO) == 1 && secure_getenv("NO_COLOR") == nullptr;
   constexpr std::array kCodes = {0, 31, 33, 32, 2, 1};
@@ -84,10 +86,13 @@ void PrintHanging(std::string_view lead, size_t indent, std::string_view text, C
   fmt::print("{}{}\n", start, Paint(text, colour));
 }
 
-void PrintIfPartial(const Snapshot& snapshot) {
+std::string PartialNotice(const Snapshot& snapshot) {
   const std::vector<std::string> kinds = UnreadableKinds(snapshot);
-  if (!kinds.empty())
-    PrintHanging("", 0, "This report is partial: cannot read " + Listed(kinds, kinds.size()) + ".", Colour::kYellow);
+  return kinds.empty() ? "" : "This report is partial: cannot read " + Listed(kinds, kinds.size()) + ".";
+}
+
+void PrintIfPartial(const Snapshot& snapshot) {
+  if (const std::string notice = PartialNotice(snapshot); !notice.empty()) PrintHanging("", 0, notice, Colour::kYellow);
 }
 
 }  // namespace plimsoll

@@ -12,11 +12,14 @@
 
 namespace plimsoll {
 
+struct Snapshot;
+
 using Json = nlohmann::ordered_json;
 
 Flag OutputFlag(std::string& format, std::vector<std::string> choices = {"text", "json"});
 
 void PrintJson(const Json& report);
+std::string CompactJson(const Json& json);
 
 enum class Colour : uint8_t { kPlain, kRed, kYellow, kGreen, kDim, kBold };
 
@@ -51,8 +54,10 @@ std::string Rounded(std::string_view resource, int64_t amount);
 // Prints `lead` and then `text`, both made printable. On a terminal, long text wraps to lines that start at `indent`.
 void PrintHanging(std::string_view lead, size_t indent, std::string_view text, Colour colour = Colour::kPlain);
 
-// Closes a text report by saying which kinds could not be read, if any.
-struct Snapshot;
+// A sentence that says which kinds could not be read; empty if there are none.
+std::string PartialNotice(const Snapshot& snapshot);
+
+// Closes a text report with that sentence.
 void PrintIfPartial(const Snapshot& snapshot);
 
 }  // namespace plimsoll

@@ -46,8 +46,9 @@ Page::Page(const std::string& address, PageSources sources) : sources_(std::move
 std::string Page::Url() const { return (gate_ ? "https://" : "http://") + server_->address() + "/"; }
 
 HttpResponse Page::Handle(const HttpRequest& request) {
-  if (!gate_ && !(request.from_loopback && NamesLoopback(request.Header("host"))))
+  if (!gate_ && !(request.from_loopback && NamesLoopback(request.Header("host")))) {
     return HttpResponse::Text(403, "open this page as localhost or 127.0.0.1");
+  }
   const std::string method = request.path == "/api/explain" ? "POST" : "GET";
   if (request.method != method && (request.method != "HEAD" || method != "GET")) {
     HttpResponse response = HttpResponse::Text(405, "use " + method);
@@ -56,8 +57,9 @@ HttpResponse Page::Handle(const HttpRequest& request) {
   }
   if (const Asset* asset = FindAsset(request.path)) return {200, std::string(asset->text), asset->content_type};
   const std::string_view site = request.Header("sec-fetch-site");
-  if (!site.empty() && site != "same-origin" && site != "none")
+  if (!site.empty() && site != "same-origin" && site != "none") {
     return HttpResponse::Text(403, "other sites may not call this page");
+  }
   if (std::optional<HttpResponse> refusal = gate_ ? gate_->Refusal(request) : std::nullopt) return *std::move(refusal);
   return AnswerApi(sources_, request);
 }
@@ -69,8 +71,9 @@ std::vector<Kind> PageKinds() {
 
 UnixSeconds RecordedAt(const Inputs& inputs, const Snapshot& snapshot) {
   UnixSeconds latest = 0;
-  if (inputs.example && inputs.cluster.empty())
+  if (inputs.example && inputs.cluster.empty()) {
     snapshot.node_metrics.ForEach([&](const NodeMetric& metric) { latest = std::max(latest, metric.at); });
+  }
   return latest;
 }
 

@@ -36,8 +36,6 @@ std::string Parameter(const HttpRequest& request, const std::string& name) {
   return {};
 }
 
-std::string Dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 Json StatusJson(const Snapshot& snapshot) {
   Json status = {{"live", snapshot.watched},
                  {"loaded", IsLoaded(snapshot) && snapshot.SourceOf(Kind::kResourceQuota) != Source::kLoading},
@@ -80,13 +78,14 @@ std::string CapacityBody(const Snapshot& snapshot, const CapacityReport& report)
   for (const NodeRow& row : report.nodes) {
     Json node = NodeJson(row, false);
     node["labels"] = index.Add(row.state->node->labels);
-    body.append(&row == report.nodes.data() ? "" : ",").append(Dump(node));
+    body.append(&row == report.nodes.data() ? "" : ",").append(CompactJson(node));
   }
   Json rest = SummaryJson(report);
   rest["resources"] = ReportedResources(report);
   rest["labels"] = index.counts();
   rest["status"] = StatusJson(snapshot);
-  return body.append("],").append(Dump(rest), 1);
+  // The nodes are written one at a time. The rest joins them, less its "{".
+  return body.append("],").append(CompactJson(rest), 1);
 }
 
 // The picker offers the labels of every node, whatever is selected now.
@@ -99,7 +98,7 @@ Json AllLabels(const Snapshot& snapshot) {
 HttpResponse NodeDetails(const Snapshot& snapshot, const std::string& name, UnixSeconds at) {
   const NodeState* state = snapshot.nodes.Find(name);
   if (state == nullptr) return HttpResponse::Text(404, "there is no node " + Quoted(name));
-  return {.body = Dump(NodeJson(DescribeNode(snapshot, *state, at), true))};
+  return {.body = CompactJson(NodeJson(DescribeNode(snapshot, *state, at), true))};
 }
 
 Json DenialsJson(const Audit* audit) {
@@ -149,13 +148,14 @@ HttpResponse AnswerApi(const PageSources& sources, const HttpRequest& request) {
   const UnixSeconds at = sources.at != 0 ? sources.at : Now();
   const auto report = [&] { return ReportCapacity(snapshot, ParseLabelSelector(Parameter(request, "selector")), at); };
   if (request.path == "/api/capacity") return {.body = CapacityBody(snapshot, report())};
-  if (request.path == "/api/labels") return {.body = Dump(AllLabels(snapshot))};
+  if (request.path == "/api/labels") return {.body = CompactJson(AllLabels(snapshot))};
   if (request.path == "/api/node") return NodeDetails(snapshot, Parameter(request, "name"), at);
-  if (request.path == "/api/findings") return {.body = Dump(FindingsJson(snapshot))};
-  if (request.path == "/api/explain") return {.body = Dump(ExplainJson(snapshot, request.body))};
-  if (request.path == "/api/denials") return {.body = Dump(DenialsJson(sources.audit))};
-  if (request.path == "/api/export")
+  if (request.path == "/api/findings") return {.body = CompactJson(FindingsJson(snapshot))};
+  if (request.path == "/api/explain") return {.body = CompactJson(ExplainJson(snapshot, request.body))};
+  if (request.path == "/api/denials") return {.body = CompactJson(DenialsJson(sources.audit))};
+  if (request.path == "/api/export") {
     return {200, CapacityCsv(report(), Parameter(request, "table")), "text/csv; charset=utf-8"};
+  }
   return HttpResponse::Text(404, "there is no such page");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "cli/author.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/plan_report.h"
@@ -21,8 +22,7 @@ constexpr int64_t kMostGivenPods = 200'000;
 struct PlanOptions {
   Inputs inputs;
   std::vector<std::string> files;
-  std::string ns = "default";
-  std::string user;
+  Author author;
   bool with_pending = false;
   bool consolidate = false;
   std::string format;
@@ -33,19 +33,24 @@ std::vector<Workload> ReadGiven(const PlanOptions& options, Store& store) {
   std::vector<Workload> workloads;
   int64_t pods = 0;
   ForEachObjectIn(options.files, [&](Kind kind, Value object, const std::string& /*file*/) {
-    if (!IsWorkload(kind) || kind == Kind::kDaemonSet) return PutFromFile(store, kind, object);
-    Workload workload = DecodeWorkload(kind, object);
+    if (!IsWorkload(kind)) return PutFromFile(store, kind, object);
+    Workload workload = options.author.Decode(kind, object);
+    if (kind == Kind::kDaemonSet) {
+      object.Require("metadata").Require("name");  // It says which object is replaced.
+      return store.Put(kind, std::move(workload));
+    }
     if (workload.pod.finished || workload.IsOffspring() || workload.IsDaemon()) return;
-    if (workload.pod.ns.empty()) workload.pod.ns = options.ns;
     pods = SaturatingAdd(pods, workload.replicas);
-    if (pods > kMostGivenPods)
+    if (pods > kMostGivenPods) {
       object.Fail(fmt::format("this takes the plan past its limit of {} pods", kMostGivenPods));
+    }
     workloads.push_back(std::move(workload));
   });
   return workloads;
 }
 
-std::string Denial(const Decision& decision) {
+// Empty if the pod is admitted.
+std::string WhyDenied(const Decision& decision) {
   const auto found = std::ranges::find(decision.findings, Action::kEnforce, &Finding::action);
   return found == decision.findings.end() ? "" : "admission denies it: " + found->Text();
 }
@@ -57,11 +62,15 @@ std::vector<const Pod*> AdmitAll(const Snapshot& snapshot, const std::vector<Wor
   for (const Workload& workload : workloads) {
     // Judged as a pod, since a template only gets a warning for some things that its pods are denied for.
     const Admission admission = Admit(snapshot, {.kind = "Pod", .pod = workload.pod}, caller);
-    const std::string denial = Denial(admission.decision);
+    const std::string denial = WhyDenied(admission.decision);
     for (int64_t replica = 0; replica < workload.replicas; ++replica) {
       Pod& pod = storage.emplace_back(admission.mutated.pod);
       if (workload.IsTemplate()) pod.name += fmt::format("-{}", replica);
-      denial.empty() ? admitted.push_back(&pod) : denied.push_back({&pod, denial});
+      if (denial.empty()) {
+        admitted.push_back(&pod);
+      } else {
+        denied.push_back({&pod, denial});
+      }
     }
   }
   return admitted;
@@ -95,6 +104,7 @@ std::vector<std::string> NotesOn(const Snapshot& snapshot, const Plan& plan) {
   snapshot.claims.ForEach([&](const NodeClaim& claim) { starting += claim.node.empty() ? 1 : 0; });
   note(starting, "NodeClaim", "still starting, with room that this plan does not count.");
   if (!snapshot.inventory->doubts().blind.empty()) notes.push_back(snapshot.inventory->doubts().blind + ".");
+  if (std::string notice = PartialNotice(snapshot); !notice.empty()) notes.push_back(std::move(notice));
   return notes;
 }
 
@@ -103,6 +113,7 @@ int PlanConsolidation(const PlanOptions& options) {
     throw InputError("--consolidate works on the cluster as it is, and takes no workloads; give a dump with --cluster");
   }
   const auto snapshot = options.inputs.Load({Kind::kNodeClaim, Kind::kEvent, Kind::kDisruptionBudget});
+  RequireKinds(*snapshot, {Kind::kPod}, "tell which nodes are in use");
   const Consolidation result = Consolidate(*snapshot, Now());
   std::vector<std::string> notes = NotesOn(*snapshot, result.destinations);
   const auto note = [&](auto test, std::string_view rest) {
@@ -121,19 +132,24 @@ int PlanLaunches(const PlanOptions& options) {
   options.inputs.Fill(store, {Kind::kNodeClaim, Kind::kEvent});
   const std::vector<Workload> workloads = ReadGiven(options, store);
   const std::shared_ptr<const Snapshot> snapshot = store.Publish();
-  const Caller caller{.user = options.user, .now = Now(), .find_room = false};
+  const Caller caller{.user = options.author.user, .now = Now(), .find_room = false};
 
   std::deque<Pod> given;
   std::vector<Unplaced> denied;
   std::vector<const Pod*> pods = AdmitAll(*snapshot, workloads, caller, given, denied);
   if (options.files.empty() || options.with_pending) {
+    RequireKinds(*snapshot, {Kind::kPod}, "tell which pods are waiting");
     const std::vector<const Pod*> pending = WaitingPods(*snapshot);
     pods.insert(pods.begin(), pending.begin(), pending.end());
   }
   Plan plan = MakePlan(*snapshot, pods, caller.now);
   ExplainHopelessPods(*snapshot, caller, plan);
   plan.unplaced.insert(plan.unplaced.begin(), denied.begin(), denied.end());
-  (options.format == "json" ? PrintPlanJson : PrintPlanText)(plan, NotesOn(*snapshot, plan));
+  std::vector<std::string> notes = NotesOn(*snapshot, plan);
+  if (given.empty() && !options.files.empty() && !options.with_pending) {
+    notes.emplace_back("The files make no pods; add --pending to plan for the cluster's own.");
+  }
+  (options.format == "json" ? PrintPlanJson : PrintPlanText)(plan, notes);
   return plan.unplaced.empty() ? kExitClean : kExitFindings;
 }
 
@@ -145,10 +161,8 @@ Command PlanCommand() {
           Flags{{"files", "PATH", &options->files, "Workloads to plan for, or - (default: the cluster's pending pods)"},
                 {"--pending", "", &options->with_pending, "Plan for the pending pods as well as the given workloads"},
                 {"--consolidate", "", &options->consolidate, "Propose nodes to drain or replace instead"},
-                {"-n,--namespace", "NAME", &options->ns, "For manifests that name none"},
-                {"--user", "NAME", &options->user, "Who applies them, for exemptions"},
                 OutputFlag(options->format)} +
-              options->inputs.Describe(),
+              options->author.Describe() + options->inputs.Describe(),
           [options] { return options->consolidate ? PlanConsolidation(*options) : PlanLaunches(*options); }};
 }
 

@@ -38,7 +38,7 @@ std::string Money(double hourly) {
   return fmt::format("${:.2f} an hour, ${:.0f} a month", hourly, hourly * kHoursInMonth);
 }
 
-std::string Use(const PlannedNode& node, std::string_view resource) {
+std::string RequestedOfRoom(const PlannedNode& node, std::string_view resource) {
   if (resource.empty()) return "";
   return Rounded(resource, node.requested.Get(resource)) + "/" + Rounded(resource, node.room.Get(resource));
 }
@@ -54,8 +54,9 @@ void PrintNewNodes(const Plan& plan) {
   for (const PlannedNode* node : nodes) {
     const std::string_view capacity = node->labels.Get(label::kCapacityType);
     const std::string suffix = capacity.empty() || capacity == "on-demand" ? "" : fmt::format(" ({})", capacity);
-    table.Add({node->name, node->pool, node->instance_type + suffix, node->labels.Get(label::kZone), Use(*node, kCpu),
-               Use(*node, kMemory), Use(*node, AcceleratorResourceIn(node->room)), PriceText(node->price),
+    table.Add({node->name, node->pool, node->instance_type + suffix, node->labels.Get(label::kZone),
+               RequestedOfRoom(*node, kCpu), RequestedOfRoom(*node, kMemory),
+               RequestedOfRoom(*node, AcceleratorResourceIn(node->room)), PriceText(node->price),
                Listed(NamesOf(node->pods), kNamesShown)});
     if (node->grows_pool) ++growth[node->pool];
   }
@@ -79,8 +80,9 @@ void PrintByReason(std::string_view heading, const std::vector<std::pair<std::st
   for (size_t i = 0; i < std::min(reasons.size(), kReasonsShown); ++i) {
     fmt::print("{}: {}\n", Paint(Listed(names[reasons[i]], kNamesShown), colour), Printable(reasons[i]));
   }
-  if (reasons.size() > kReasonsShown)
+  if (reasons.size() > kReasonsShown) {
     fmt::print("and {} more reasons; -o json has them all\n", reasons.size() - kReasonsShown);
+  }
   fmt::print("\n");
 }
 
@@ -118,8 +120,8 @@ void PrintPlanText(const Plan& plan, const std::vector<std::string>& notes) {
     PrintHeading("Use existing room");
     TextTable table({"NODE", "POOL", "CPU>", "MEMORY>", "GPUS>", "PODS"});
     for (const PlannedNode* node : live) {
-      table.Add({node->name, node->pool, Use(*node, kCpu), Use(*node, kMemory),
-                 Use(*node, AcceleratorResourceIn(node->room)), Listed(NamesOf(node->pods), kNamesShown)});
+      table.Add({node->name, node->pool, RequestedOfRoom(*node, kCpu), RequestedOfRoom(*node, kMemory),
+                 RequestedOfRoom(*node, AcceleratorResourceIn(node->room)), Listed(NamesOf(node->pods), kNamesShown)});
     }
     table.Print();
     fmt::print("\n");
@@ -188,8 +190,9 @@ void PrintConsolidationJson(const Consolidation& result, const std::vector<std::
                         {"moves", std::move(moves)}});
   }
   Json kept = Json::array();
-  for (const Consolidation::Kept& each : result.kept)
+  for (const Consolidation::Kept& each : result.kept) {
     kept.push_back({{"node", each.node->node->name}, {"reason", each.reason}});
+  }
   PrintJson({{"remove", std::move(removals)},
              {"launch", ToJson(result.destinations, true)},
              {"keep", std::move(kept)},

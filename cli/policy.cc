@@ -35,7 +35,7 @@ Command ValidateCommand() {
   const auto inputs = std::make_shared<Inputs>();
   return {"validate",
           "Check a policy file",
-          {{"file", "FILE", &inputs->policy, "The policy, or - for standard input", {}, true}},
+          {Required({"file", "FILE", &inputs->policy, "The policy, or - for standard input"})},
           [inputs] {
             if (inputs->policy.empty()) throw InputError("the name of the policy file is empty");
             return ValidatePolicy(*inputs);
@@ -44,11 +44,17 @@ Command ValidateCommand() {
 
 int WriteStarter(const Inputs& inputs) {
   Store store(std::make_shared<const Policy>(), inputs.LoadCatalogs());
-  inputs.Fill(store, {Kind::kDeployment, Kind::kStatefulSet, Kind::kReplicaSet, Kind::kJob, Kind::kCronJob});
+  const std::vector<Kind> workloads = {Kind::kPod,        Kind::kDeployment, Kind::kStatefulSet,
+                                       Kind::kReplicaSet, Kind::kJob,        Kind::kCronJob};
+  inputs.Fill(store, workloads);
+  const std::shared_ptr<const Snapshot> cluster = store.Publish();
+  const std::string& blind = cluster->inventory->doubts().blind;
+  if (!blind.empty()) throw InputError("cannot tell what a policy would deny: " + blind);
+  RequireKinds(*cluster, workloads, "tell what a policy would deny");
   fmt::print(
       "# Tiers follow the cluster's pools. A tainted tier is kept to the namespaces that use it now; one with no\n"
       "# `namespaces` is open to all. Change `mode` to enforce when the warnings look right.\n{}",
-      JsonToYaml(StarterPolicy(*store.Publish())));
+      JsonToYaml(StarterPolicy(*cluster)));
   return kExitClean;
 }
 
@@ -103,8 +109,8 @@ Command EgressCommand() {
   return {
       "egress",
       "Render a tier's egress list as network policies",
-      {{"tier", "NAME", &options->tier, "The tier", {}, true},
-       {"--policy", "FILE", &options->inputs.policy, "The policy", {}, true},
+      {Required({"tier", "NAME", &options->tier, "The tier"}),
+       Required({"--policy", "FILE", &options->inputs.policy, "The policy"}),
        {"-n,--namespace", "NAME", &options->namespaces, "Where to apply them; repeatable (default: left to kubectl)"},
        {"--kind",
         "KIND",

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "analyzers/coverage.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/trace.h"
@@ -74,8 +75,9 @@ std::vector<Pod> LoadWorkload(const SimulateOptions& options, const Snapshot& cl
       if (!IsWorkload(kind) || kind == Kind::kDaemonSet) return;
       Workload workload = DecodeWorkload(kind, object);
       if (workload.pod.ns.empty()) workload.pod.ns = "default";
-      if (pods.size() + workload.replicas > kMostPods)
+      if (pods.size() + workload.replicas > kMostPods) {
         object.Fail(fmt::format("the workload has more than {} pods", kMostPods));
+      }
       const Admission admission = Admit(cluster, workload, {});
       if (admission.decision.Allowed()) {
         pods.insert(pods.end(), workload.replicas, admission.mutated.pod);
@@ -115,34 +117,27 @@ std::vector<Row> RunAll(const SimulateOptions& options, const Replay& replay) {
   return rows;
 }
 
-int Simulate(const SimulateOptions& options) {
-  if (options.runs < 1 || options.runs > 1000) throw InputError("--runs must be from 1 to 1000");
-  if (options.every < 1 || (options.every > 1 && options.nodes.empty()))
-    throw InputError("--every takes a positive number, and needs --nodes");
-  if (options.seed < 0 || options.seed > 1'000'000'000) throw InputError("--seed must be from 0 to 1000000000");
-  const std::shared_ptr<const Snapshot> cluster = LoadCluster(options);
-  const Replay replay(*cluster, LoadWorkload(options, *cluster));
-  const std::vector<Row> rows = RunAll(options, replay);
-
-  if (options.format == "json") {
-    Json results = Json::array();
-    for (const auto& [scenario, strategy, sum] : rows) {
-      results.push_back({{"scenario", Name(scenario)},
-                         {"policy", Name(strategy)},
-                         {"demandGpus", sum.demand},
-                         {"unplacedGpus", sum.unplaced},
-                         {"idleGpus", sum.idle},
-                         {"refusedPods", sum.refused_pods},
-                         {"refusedEightGpuJobs", sum.refused_eight}});
-    }
-    PrintJson({{"nodes", cluster->nodes.size()},
-               {"freeGpus", replay.free_devices()},
-               {"runs", options.runs},
-               {"results", results}});
-    return kExitClean;
+void PrintAsJson(const Snapshot& cluster, int64_t free_devices, int64_t runs, const std::vector<Row>& rows) {
+  Json results = Json::array();
+  for (const auto& [scenario, strategy, sum] : rows) {
+    results.push_back({{"scenario", Name(scenario)},
+                       {"policy", Name(strategy)},
+                       {"demandGpus", sum.demand},
+                       {"unplacedGpus", sum.unplaced},
+                       {"idleGpus", sum.idle},
+                       {"refusedPods", sum.refused_pods},
+                       {"refusedEightGpuJobs", sum.refused_eight}});
   }
-  fmt::print("{} with {} free GPUs. Sums over {}.\n\n", Counted(cluster->nodes.size(), "node"), replay.free_devices(),
-             Counted(options.runs, "run"));
+  PrintJson({{"nodes", cluster.nodes.size()},
+             {"freeGpus", free_devices},
+             {"runs", runs},
+             {"results", results},
+             {"missing", UnreadableKinds(cluster)}});
+}
+
+void PrintAsText(const Snapshot& cluster, int64_t free_devices, int64_t runs, const std::vector<Row>& rows) {
+  fmt::print("{} with {} free GPUs. Sums over {}.\n\n", Counted(cluster.nodes.size(), "node"), free_devices,
+             Counted(runs, "run"));
   TextTable table(
       {"SCENARIO", "POLICY", "GPUS ASKED>", "UNPLACED>", "IDLE AT END>", "PODS REFUSED>", "8-GPU JOBS REFUSED>"});
   for (const auto& [scenario, strategy, sum] : rows) {
@@ -151,6 +146,19 @@ int Simulate(const SimulateOptions& options) {
                std::to_string(sum.refused_pods), std::to_string(sum.refused_eight)});
   }
   table.Print();
+  PrintIfPartial(cluster);
+}
+
+int Simulate(const SimulateOptions& options) {
+  if (options.runs < 1 || options.runs > 1000) throw InputError("--runs must be from 1 to 1000");
+  if (options.every < 1 || (options.every > 1 && options.nodes.empty())) {
+    throw InputError("--every takes a positive number, and needs --nodes");
+  }
+  if (options.seed < 0 || options.seed > 1'000'000'000) throw InputError("--seed must be from 0 to 1000000000");
+  const std::shared_ptr<const Snapshot> cluster = LoadCluster(options);
+  const Replay replay(*cluster, LoadWorkload(options, *cluster));
+  const std::vector<Row> rows = RunAll(options, replay);
+  (options.format == "json" ? PrintAsJson : PrintAsText)(*cluster, replay.free_devices(), options.runs, rows);
   return kExitClean;
 }
 
@@ -159,12 +167,8 @@ int Simulate(const SimulateOptions& options) {
 Command SimulateCommand() {
   const auto options = std::make_shared<SimulateOptions>();
   return {"simulate", "Replay a workload on a cluster under several scoring policies",
-          Flags{{"workload",
-                 "PATH",
-                 &options->workload,
-                 "Manifests, folders of them, or a trace's pod list (.csv)",
-                 {},
-                 true},
+          Flags{Required({"workload", "PATH", &options->workload,
+                          "Manifests, folders of them, or a trace's pod list (.csv)"}),
                 {"--nodes", "FILE", &options->nodes, "A trace's node list (CSV), in place of a cluster"},
                 {"--every", "N", &options->every, "Take every Nth node of that list"},
                 {"--scenario",

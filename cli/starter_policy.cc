@@ -10,7 +10,6 @@
 
 #include "cli/output.h"
 #include "cluster/demand.h"
-#include "model/error.h"
 #include "webhook/admission.h"
 
 namespace plimsoll {
@@ -70,8 +69,9 @@ std::vector<Workload> DistinctWorkloads(const Snapshot& cluster) {
   std::vector<Workload> workloads;
   absl::flat_hash_set<std::tuple<std::string, Labels, const PodSpec*, const Placement*>> seen;
   const auto add_pod = [&](const Pod& pod) {
-    if (pod.IsDaemon() || pod.mirror || !seen.emplace(pod.ns, pod.labels, pod.spec.get(), pod.placement.get()).second)
+    if (pod.IsDaemon() || pod.mirror || !seen.emplace(pod.ns, pod.labels, pod.spec.get(), pod.placement.get()).second) {
       return;
+    }
     workloads.emplace_back(Workload{.kind = "Pod", .pod = pod}).pod.node.clear();
   };
   cluster.pending.ForEach(add_pod);
@@ -124,21 +124,9 @@ Json ToJson(const Tier& tier) {
   return out;
 }
 
-void RequireFullView(const Snapshot& cluster) {
-  std::string gap = cluster.inventory->doubts().blind;
-  for (const Kind kind :
-       {Kind::kPod, Kind::kDeployment, Kind::kStatefulSet, Kind::kReplicaSet, Kind::kJob, Kind::kCronJob}) {
-    const Source source = cluster.SourceOf(kind);
-    if (source == Source::kForbidden || source == Source::kStale)
-      gap = fmt::format("{} could not be read", Info(kind).plural);
-  }
-  if (!gap.empty()) throw InputError("cannot tell what a policy would deny: " + gap);
-}
-
 }  // namespace
 
 std::string StarterPolicy(const Snapshot& cluster) {
-  RequireFullView(cluster);
   Policy open{.tiers = LabelledTiers(*cluster.inventory)};
   AddTaintedTiers(*cluster.inventory, open);
   if (open.tiers.size() > Policy::kMaxTiers) open.tiers.resize(Policy::kMaxTiers);

@@ -16,6 +16,7 @@
 namespace plimsoll {
 namespace {
 
+// A CSV file whose first row names its columns. Rows are counted from the one after that.
 class Sheet {
  public:
   explicit Sheet(const std::string& path) : file_(DisplayName(path)) {
@@ -32,8 +33,10 @@ class Sheet {
     for (std::string& heading : rows_[0].cells) absl::AsciiStrToLower(&heading);
     for (size_t row = 0; row < size(); ++row) {
       if (absl::AsciiStrToLower(rows_[row + 1].cells[0]) == "total") Fail(row, "a row of totals; remove it");
-      if (rows_[row + 1].cells.size() != rows_[0].cells.size())
-        Fail(row, fmt::format("expected {} fields, as in the header", rows_[0].cells.size()));
+      if (rows_[row + 1].cells.size() != rows_[0].cells.size()) {
+        Fail(row, fmt::format("expected {}, as in the header on line {}", Counted(rows_[0].cells.size(), "field"),
+                              rows_[0].line));
+      }
     }
   }
 
@@ -59,7 +62,7 @@ class Sheet {
     return static_cast<int64_t>(number);
   }
 
-  Resources Size(size_t row, std::string_view devices_column) const {
+  Resources Amounts(size_t row, std::string_view devices_column) const {
     Resources size{.cpu = Count(row, "cpu_milli", 1e8), .memory = Count(row, "memory_mib", 1e9) * kMi};
     size.Set(kNvidiaGpu, Count(row, devices_column, 1024));
     return size;
@@ -102,7 +105,7 @@ std::vector<Node> ReadTraceNodes(const std::string& path) {
     Node& node = nodes[row];
     const std::string model = sheet.Text(row, "model");
     node.name = fmt::format("node-{:06}", row);
-    node.capacity = sheet.Size(row, "gpu");
+    node.capacity = sheet.Amounts(row, "gpu");
     node.capacity.pods = 110;
     node.allocatable = node.capacity;
     if (!model.empty() && !node.capacity.others.empty()) node.labels = {{label::kGpuProduct, model}};
@@ -117,13 +120,14 @@ std::vector<Pod> ReadTracePods(const std::string& path) {
   std::vector<Pod> pods;
   for (size_t row = 0; row < sheet.size(); ++row) {
     Container container;
-    sheet.Size(row, "num_gpu").ForEach([&](std::string_view name, int64_t amount) {
+    sheet.Amounts(row, "num_gpu").ForEach([&](std::string_view name, int64_t amount) {
       MilliOf(container.requests, name) = name == kCpu ? amount : amount * 1000;
     });
     Placement placement;
     const std::vector<std::string> models = absl::StrSplit(sheet.Text(row, "gpu_spec"), '|', absl::SkipEmpty());
-    if (!models.empty())
+    if (!models.empty()) {
       placement.affinity = std::vector<Requirements>{{{std::string(label::kGpuProduct), Operator::kIn, models}}};
+    }
     pods.push_back({.ns = "default",
                     .owner = no_owner,
                     .spec = std::make_shared<const PodSpec>(PodSpec{.containers = {container}}),
