@@ -6,7 +6,8 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
-from tests.harness.control_plane import collection_of, extender_for
+from tests.harness.admission import dry_run, register_webhooks
+from tests.harness.control_plane import extender_for
 from tests.harness.process import ROOT, wait_for
 from tests.harness.service import Service
 
@@ -27,20 +28,12 @@ RULES = [
 ]
 
 
-def dry_run(cluster, manifest):
-    return cluster.call("POST", collection_of(manifest) + "?dryRun=All", manifest)
-
-
 @pytest.fixture(scope="module")
 def service(cluster):
     cluster.create_example()
     running = Service(cluster.folder, "--kubeconfig", cluster.kubeconfig, "--policy", ROOT / "examples" / "policy.yaml")
-    cluster.register_webhook(running.url + "/mutate", running.certificate, "Mutating")
-    cluster.register_webhook(running.url + "/validate", running.certificate, rules=RULES)
+    register_webhooks(cluster, running, RULES)
     cluster.start_scheduler(extenders=[extender_for(running.url, running.certificate)])
-    wait_for(lambda: dry_run(cluster, k.pod("probe", memory="9Ti"))[0] == 403, "the validating webhook")
-    probe = k.pod("probe", labels={k.TIER: "compute"})
-    wait_for(lambda: "nodeSelector" in dry_run(cluster, probe)[1]["spec"], "the mutating webhook")
     yield running
     assert running.stop() == 0, running.log()[-4000:]
 

@@ -4,11 +4,10 @@ PLIMSOLL_ORACLES names the folder that holds karpenter-allocatable.csv. Without 
 """
 
 import csv
-import json
 import os
 from pathlib import Path
 
-from tests.harness.process import plimsoll
+from tests.harness.process import json_report
 
 ORACLES = os.environ.get("PLIMSOLL_ORACLES")
 __test__ = bool(ORACLES)
@@ -22,7 +21,7 @@ def number(text):
 
 
 def test_every_shared_type_agrees_in_every_column():
-    listed = json.loads(plimsoll("catalog", "list", "-o", "json").stdout)["instanceTypes"]
+    listed = json_report("catalog", "list")["instanceTypes"]
     ours = {each["name"]: each for each in listed}
     with (Path(ORACLES) / "karpenter-allocatable.csv").open() as table:
         theirs = {row.pop("instance_type"): row for row in csv.DictReader(table)}

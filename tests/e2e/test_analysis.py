@@ -7,8 +7,9 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
-from tests.harness.control_plane import collection_of
-from tests.harness.process import ROOT, plimsoll, wait_for
+from tests.harness.accounts import reader
+from tests.harness.admission import dry_run, register_webhooks
+from tests.harness.process import ROOT, json_report, plimsoll, refusal, wait_for
 from tests.harness.service import Service
 
 EXAMPLES = ROOT / "examples"
@@ -16,33 +17,11 @@ POLICY = ("--policy", EXAMPLES / "policy.yaml")
 
 
 def report(command, *args, **options):
-    run = plimsoll(command, "-o", "json", *POLICY, *args, **options)
-    assert run.returncode in (0, 1), run.stderr
-    return json.loads(run.stdout)
+    return json_report(command, *POLICY, *args, **options)
 
 
 def findings(*args):
     return {(each["analyzer"], each["subject"]): each for each in report("analyze", *args)["findings"]}
-
-
-def dry_run(cluster, manifest):
-    return cluster.call("POST", collection_of(manifest) + "?dryRun=All", manifest)
-
-
-def reader(cluster, name, *resources):
-    """The kubeconfig of a user who may list only these."""
-    accounts = "/api/v1/namespaces/default/serviceaccounts"
-    cluster.must("POST", accounts, {"metadata": {"name": name}})
-    rbac = "/apis/rbac.authorization.k8s.io/v1"
-    rules = [{"apiGroups": ["*"], "resources": resources, "verbs": ["list"]}]
-    cluster.must("POST", f"{rbac}/clusterroles", {"metadata": {"name": name}, "rules": rules})
-    subjects = [{"kind": "ServiceAccount", "name": name, "namespace": "default"}]
-    binding = {"metadata": {"name": name}, "roleRef": {"kind": "ClusterRole", "name": name}, "subjects": subjects}
-    cluster.must("POST", f"{rbac}/clusterrolebindings", binding)
-    token = cluster.must("POST", f"{accounts}/{name}/token", {"spec": {}})["status"]["token"]
-    path = cluster.write_kubeconfig(name, {"token": token})
-    wait_for(lambda: "without Node:" not in plimsoll("analyze", "--kubeconfig", path).stderr, "the role to apply")
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -63,11 +42,7 @@ def live(cluster):
 @pytest.fixture(scope="module")
 def service(cluster, live):
     running = Service(cluster.folder, *live, *POLICY, "--analysis-seconds=0.2")
-    cluster.register_webhook(running.url + "/mutate", running.certificate, "Mutating")
-    cluster.register_webhook(running.url + "/validate", running.certificate)
-    wait_for(lambda: dry_run(cluster, k.pod("probe", memory="9Ti"))[0] == 403, "the validating webhook")
-    probe = k.pod("probe", labels={k.TIER: "compute"})
-    wait_for(lambda: "nodeSelector" in dry_run(cluster, probe)[1]["spec"], "the mutating webhook")
+    register_webhooks(cluster, running)
     yield running
     assert running.stop() == 0, running.log()[-4000:]
 
@@ -101,9 +76,19 @@ def test_a_user_who_cannot_list_pods_gets_a_partial_report(cluster, live):
     assert found["tier-mapping", "NodePool/gpu-h100"]["severity"] == "ok"
     assert not {"idle-accelerators", "pending-pods", "policy-violations"} & {analyzer for analyzer, _ in found}
     assert "This report is partial: cannot read pods (forbidden)" in plimsoll("analyze", "--kubeconfig", path).stdout
-    run = plimsoll("explain", "--kubeconfig", path, "-n", "web", "oversized")
-    assert run.returncode == 2
-    assert "cannot list pods (forbidden)" in run.stderr
+
+
+def test_without_pods_no_node_is_called_empty_and_no_report_passes_for_whole(cluster, live, tmp_path):
+    limited = ("--kubeconfig", reader(cluster, "nodes-only", "nodes"))
+    (tmp_path / "dump.yaml").write_text(plimsoll("snapshot", *limited).stdout)
+    pod = EXAMPLES / "pods" / "good.yaml"
+    for source in (limited, ("--cluster", tmp_path / "dump.yaml")):
+        for command in (["plan"], ["plan", "--consolidate"], ["explain", "-n", "web", "oversized"]):
+            assert "cannot list pods (forbidden)" in refusal(*command, *source)
+        for command in (["capacity"], ["plan", pod], ["simulate", pod]):
+            assert "This report is partial: cannot read pods" in plimsoll(*command, *source, *POLICY).stdout
+        assert "pods (forbidden)" in report("capacity", *source)["missing"]
+        assert "This report is partial" in plimsoll("capacity", "-o", "csv", *source).stderr
 
 
 def test_a_user_who_cannot_list_pools_is_told_nothing_false(cluster, live):
@@ -130,6 +115,17 @@ def test_explain_finds_a_workload_in_the_cluster(live):
 def test_explain_picks_one_workload_from_many():
     assert "name one of" in plimsoll("explain", "--example", EXAMPLES / "pods").stderr
     assert report("explain", "--example", "-f", EXAMPLES / "pods", "notebook-large")["verdict"] == "never"
+
+
+def test_explain_tells_namesakes_apart(write):
+    path = write("pods.json", k.pod("a", namespace="web"), k.pod("a", namespace="ml-training"))
+    assert "or a namespace with -n" in refusal("explain", "--example", "-f", path, "a")
+    assert report("explain", "--example", "-f", path, "a", "-n", "web")["namespace"] == "web"
+
+
+def test_explain_does_not_round_a_small_pod_to_nothing(write):
+    path = write("pod.json", k.pod("small", cpu="25m", memory="32Mi"))
+    assert "It needs 25m cpu, 2606Mi memory (2574Mi for sidecars)." in plimsoll("explain", "--example", path).stdout
 
 
 def edited(pod, edits):

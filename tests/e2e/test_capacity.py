@@ -9,9 +9,10 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from tests.harness import objects as k
+from tests.harness.accounts import create_account, grant, rule
 from tests.harness.browser import Browser, PageServer, fetch
 from tests.harness.control_plane import ADMIN_TOKEN
-from tests.harness.process import ROOT, free_port, plimsoll, wait_for
+from tests.harness.process import ROOT, free_port, json_report, plimsoll, refusal, wait_for
 
 PODS = ROOT / "examples" / "pods"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -70,7 +71,7 @@ def summed(lists):
 def test_totals_match_a_sum_from_kubectl(live, selector):
     nodes = json.loads(live.kubectl("get", "nodes", "-l", selector, "-o", "json").stdout)["items"]
     names = sorted(node["metadata"]["name"] for node in nodes)
-    report = json.loads(plimsoll("capacity", "--kubeconfig", live.kubeconfig, "-l", selector, "-o", "json").stdout)
+    report = json_report("capacity", "--kubeconfig", live.kubeconfig, "-l", selector)
     assert [node["name"] for node in report["nodes"]] == names
     assert report["capacity"] == summed(node["status"]["capacity"] for node in nodes)
     assert report["accelerators"]["a100"]["allocatable"] == 4 * len(nodes)
@@ -90,8 +91,8 @@ def test_the_text_report_has_every_section():
 
 def test_a_dumps_metrics_are_judged_at_the_time_given():
     def batch_cpu(*flags):
-        done = plimsoll("capacity", "--cluster", ROOT / "examples" / "cluster.yaml", "-o", "json", *flags)
-        return json.loads(done.stdout)["reclaimable"]["batch"]["cpu"]
+        report = json_report("capacity", "--cluster", ROOT / "examples" / "cluster.yaml", *flags)
+        return report["reclaimable"]["batch"]["cpu"]
 
     assert batch_cpu() == 0
     assert batch_cpu("--at=2026-03-09T12:01:00Z") == 273.2
@@ -101,13 +102,13 @@ def test_a_dumps_metrics_are_judged_at_the_time_given():
     ("flags", "message"),
     [
         (["-l", "a in (b"], 'needs ")"'),
+        (["--context", "prod"], "name a live cluster"),
         (["--at", "noon"], "--at needs a time"),
         (["--serve", "--listen", "0.0.0.0:0"], "a live cluster to check tokens"),
     ],
 )
 def test_bad_flags_are_refused(flags, message):
-    done = plimsoll("capacity", "--example", *flags)
-    assert done.returncode == 2 and message in done.stderr
+    assert message in refusal("capacity", "--example", *flags)
 
 
 def test_on_loopback_the_host_and_the_calling_site_are_checked(page):
@@ -121,10 +122,8 @@ def test_on_loopback_the_host_and_the_calling_site_are_checked(page):
 
 
 def test_any_other_address_needs_tls_and_a_token_that_rbac_allows(live, serve, browser):
-    live.kubectl("create", "serviceaccount", "viewer")
-    token = live.kubectl("create", "token", "viewer").stdout.strip()
-    refused = plimsoll("capacity", "--kubeconfig", live.kubeconfig, "--serve", "--listen=0.0.0.0:0")
-    assert refused.returncode == 2 and "--tls-cert" in refused.stderr
+    token = create_account(live, "viewer")
+    assert "--tls-cert" in refusal("capacity", "--kubeconfig", live.kubeconfig, "--serve", "--listen=0.0.0.0:0")
     port = free_port()
     service = serve("--kubeconfig", live.kubeconfig, f"--ui-listen=0.0.0.0:{port}")
     tls = ssl.create_default_context(cafile=service.certificate)
@@ -134,9 +133,7 @@ def test_any_other_address_needs_tls_and_a_token_that_rbac_allows(live, serve, b
 
     assert [status(each) for each in (None, "forged", token, ADMIN_TOKEN)] == [401, 401, 403, 200]
     assert {status(None, f"/api/{each}") for each in ("labels", "node", "export", "findings", "denials")} == {401}
-    rbac = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "viewer"}}
-    live.create({**rbac, "rules": [{"apiGroups": ["plimsoll.dev"], "resources": ["capacity"], "verbs": ["get"]}]})
-    live.kubectl("create", "clusterrolebinding", "viewer", "--clusterrole=viewer", "--serviceaccount=default:viewer")
+    grant(live, "viewer", rule("plimsoll.dev", "capacity", "get"))
     wait_for(lambda: status(token) == 200, "the binding to take effect")
 
     assert not service.review(k.pod("huge", cpu=999))["allowed"]

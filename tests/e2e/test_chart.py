@@ -11,20 +11,12 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
+from tests.harness.accounts import is_allowed
+from tests.harness.admission import dry_run
 from tests.harness.control_plane import MERGE_PATCH
 from tests.harness.process import PLIMSOLL, ROOT, Process, free_port, plimsoll, tool, wait_for
 from tests.harness.relay import own_address
-from tests.harness.release import (
-    CHART,
-    HOST,
-    NAMESPACE,
-    SECRET,
-    WEBHOOKS,
-    Release,
-    Replica,
-    dry_run,
-)
-from tests.harness.service import Service
+from tests.harness.release import CHART, HOST, NAMESPACE, SECRET, WEBHOOKS, ImageReplica, Release, Replica
 
 TOO_BIG = {"memory": "900Ti"}
 ACCOUNT = f"system:serviceaccount:{NAMESPACE}:plimsoll"
@@ -50,12 +42,6 @@ def release(cluster):
         installed.close()
 
 
-def allowed(cluster, verb, resource, name="", namespace="", group=""):
-    attributes = {"verb": verb, "resource": resource, "name": name, "namespace": namespace, "group": group}
-    review = {"spec": {"user": ACCOUNT, "resourceAttributes": attributes}}
-    return cluster.must("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)["status"]["allowed"]
-
-
 def assert_reads_every_kind(replica):
     wait_for(lambda: replica.metric("plimsoll_cache_state", state="loading") == 0, "every kind to be listed")
     assert replica.metric("plimsoll_cache_state", state="forbidden") == 0, replica.log()
@@ -78,7 +64,7 @@ def test_the_command_in_the_notes_shows_a_denial(cluster, release):
 
 def test_the_role_covers_what_is_read_and_no_other_secret(cluster, release):
     assert_reads_every_kind(release.replicas[0])
-    assert allowed(cluster, "get", "secrets", "plimsoll-tls", NAMESPACE)
+    assert is_allowed(cluster, ACCOUNT, verb="get", resource="secrets", name="plimsoll-tls", namespace=NAMESPACE)
     hooks = {"resource": "mutatingwebhookconfigurations", "group": "admissionregistration.k8s.io"}
     for request in (
         {"verb": "get", "resource": "secrets", "name": "other", "namespace": NAMESPACE},
@@ -88,7 +74,7 @@ def test_the_role_covers_what_is_read_and_no_other_secret(cluster, release):
         {"verb": "patch", "resource": "nodes"},
         {"verb": "patch", "name": "other", **hooks},
     ):
-        assert not allowed(cluster, **request), request
+        assert not is_allowed(cluster, ACCOUNT, **request), request
 
 
 def test_b2_webhooks_are_narrow_quick_and_open(cluster, release):
@@ -122,31 +108,12 @@ def test_a_wiped_secret_and_bundle_come_back_the_same(cluster, release):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="chroot needs root")
-def test_the_images_files_run_the_charts_arguments_as_the_charts_user(cluster, release, tmp_path):
+def test_the_images_files_run_the_charts_arguments_as_the_charts_user(release):
     if "san.so" in subprocess.run(["ldd", PLIMSOLL], capture_output=True, text=True).stdout:
         pytest.skip("sanitizers need /proc")
-    root, pod = tmp_path / "root", release.pod()
-    subprocess.run([ROOT / "deploy" / "image-root", PLIMSOLL, root], check=True)
-    assert (root / "var/lib/dpkg/status.d/libssl3").exists()
-    account = root / "var/run/secrets/kubernetes.io/serviceaccount"
-    account.mkdir(parents=True)
-    (account / "token").write_text(pod.token)
-    (account / "ca.crt").write_text(cluster.certificate.read_text())
-    (root / "etc/plimsoll").mkdir()
-    (pod.folder / "config").rename(root / "etc/plimsoll/config")
-
-    replica = Service.__new__(Service)
-    replica.port, replica.ops_port, replica.tls = free_port(), free_port(), release.replicas[0].tls
-    args = [
-        each.replace("=:8443", f"=127.0.0.1:{replica.port}").replace("=:8080", f"=127.0.0.1:{replica.ops_port}")
-        for each in pod.containers["plimsoll"]["args"]
-    ]
-    user = "--userspec={runAsUser}:{runAsGroup}".format(**pod.spec["securityContext"])
-    environment = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(cluster.port)}
-    Process.__init__(
-        replica, ["/usr/sbin/chroot", user, root, "/usr/bin/plimsoll", *args], tmp_path / "log", environment
-    )
-    release.run(replica).wait_ready()
+    replica = release.run(ImageReplica(release.pod()))
+    assert (replica.root / "var/lib/dpkg/status.d/libssl3").exists()
+    replica.wait_ready()
     assert not replica.review(k.pod("big", **TOO_BIG))["allowed"]
 
 
@@ -248,7 +215,7 @@ def test_an_existing_secret_and_the_optional_roles(cluster, release, tmp_path):
     assert "tier-forbidden" in dry_run(cluster, k.pod("tiered", labels={k.TIER: "gpu"}))[1]["message"]
     lease = f"/apis/coordination.k8s.io/v1/namespaces/{NAMESPACE}/leases/plimsoll-overcommit"
     wait_for(lambda: cluster.call("GET", lease)[0] == 200, "the publisher's lease")
-    assert not allowed(cluster, "get", "secrets", "own", NAMESPACE)
+    assert not is_allowed(cluster, ACCOUNT, verb="get", resource="secrets", name="own", namespace=NAMESPACE)
 
 
 def test_the_alerts_and_the_dashboard_name_only_metrics_that_exist(release):

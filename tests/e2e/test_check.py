@@ -8,15 +8,13 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
-from tests.harness.process import ROOT, plimsoll, tool
+from tests.harness.process import ROOT, json_report, plimsoll, refusal, tool
 
 PODS = ROOT / "examples" / "pods"
 
 
 def results(*args, **options):
-    run = plimsoll("check", "-o", "json", *args, **options)
-    assert run.returncode in (0, 1), run.stderr
-    return json.loads(run.stdout)["results"]
+    return json_report("check", *args, **options)["results"]
 
 
 def test_a_folder_is_reported_worst_first_with_a_summary():
@@ -35,6 +33,7 @@ def test_a_folder_is_reported_worst_first_with_a_summary():
         ("memory-exceeds-instance", k.pod("p", cpu=1, memory="9Ti"), "9Ti"),
         ("cpu-exceeds-instance", k.pod("p", cpu=999, memory="1Gi"), "999"),
         ("tier-unknown", k.pod("p", labels={"app": "a", k.TIER: "gpus"}), "gpus"),
+        ("tier-forbidden", k.pod("p", labels={"app": "a", k.TIER: "neuron"}), "neuron"),
         ("accelerator-type-unknown", k.pod("p", gpus=1, labels={k.TYPE: "h900"}), "h900"),
         ("accelerator-type-missing", k.pod("p", cpu=1, gpus=1), k.GPU),
         ("selector-unsatisfiable", k.pod("p", nodeSelector={"kubernetes.io/os": "linux", "rack": "r9"}), "r9"),
@@ -71,9 +70,13 @@ def test_helm_output_names_the_template(require, tmp_path):
 
 
 def test_a_pipe_that_delivers_nothing_is_an_error():
-    run = plimsoll("check", "--example", "-", stdin="")
-    assert run.returncode == 2
-    assert "standard input:1: it is empty" in run.stderr
+    assert "standard input:1: it is empty" in refusal("check", "--example", "-", stdin="")
+
+
+@pytest.mark.parametrize(("given", "expected"), [("web", "web"), ("", "default")])
+def test_a_manifest_with_no_namespace_takes_the_one_given(write, given, expected):
+    path = write("pods.json", k.pod("a", namespace=None), k.pod("b", namespace="own"))
+    assert [each["namespace"] for each in results("--example", "-n", given, path)] == [expected, "own"]
 
 
 def test_sarif(write):

@@ -1,13 +1,13 @@
 """Batch and mid resources on a real control plane: published, scheduled against, and withdrawn."""
 
-import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.harness import objects as k
+from tests.harness.accounts import kubeconfig_with, rule
 from tests.harness.control_plane import extender_for
-from tests.harness.process import plimsoll, wait_for
+from tests.harness.process import json_report, wait_for
 
 BATCH_CPU, BATCH_MEMORY = "kubernetes.io/batch-cpu", "kubernetes.io/batch-memory"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/default/leases/plimsoll-overcommit"
@@ -69,23 +69,13 @@ def crds(cluster):
 @pytest.fixture(scope="module")
 def account(cluster):
     """A kubeconfig that can read, and has beyond that only the rights that docs/overcommit.md lists."""
-    rules = [
-        {"apiGroups": [group], "resources": [resource], "verbs": verbs}
-        for group, resource, verbs in (
-            ("*", "*", ["list", "watch"]),
-            ("", "nodes/status", ["patch"]),
-            ("topology.node.k8s.io", "noderesourcetopologies", ["get", "update"]),
-            ("coordination.k8s.io", "leases", ["create", "get", "update"]),
-        )
-    ]
-    role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "publisher"}}
-    cluster.create({**role, "rules": rules})
-    cluster.kubectl("create", "serviceaccount", "publisher")
-    cluster.kubectl(
-        "create", "clusterrolebinding", "p", "--clusterrole=publisher", "--serviceaccount=default:publisher"
-    )
-    return cluster.write_kubeconfig(
-        "publisher", {"token": cluster.kubectl("create", "token", "publisher").stdout.strip()}
+    return kubeconfig_with(
+        cluster,
+        "publisher",
+        rule("*", "*", "list", "watch"),
+        rule("", "nodes/status", "patch"),
+        rule("topology.node.k8s.io", "noderesourcetopologies", "get", "update"),
+        rule("coordination.k8s.io", "leases", "create", "get", "update"),
     )
 
 
@@ -154,7 +144,7 @@ def test_the_metrics_api_stands_in_for_koordinator(cluster, add, publisher):
     pod = k.pod("quiet", cpu=8, nodeName="a")
     add("a", pod, {**common, "kind": "NodeMetrics", "metadata": {"name": "a"}, "usage": k.amounts("2500m", "1Gi")})
     add({**common, "kind": "PodMetrics", "metadata": pod["metadata"], "containers": [{"usage": k.amounts(2, "1Gi")}]})
-    report = json.loads(plimsoll("capacity", "--kubeconfig", cluster.kubeconfig, "-o", "json").stdout)
+    report = json_report("capacity", "--kubeconfig", cluster.kubeconfig)
     assert report["nodes"][0]["overcommit"]["cpu"]["batch"] == 12 - 0.5 - 2
     publisher()
     wait_for(lambda: published(cluster, "a") == "9500", "a value that counts the pod's usage")
@@ -172,7 +162,7 @@ def test_a_batch_pod_is_bound_where_there_is_reclaimable_room_now(cluster, add, 
 
     def passing():
         reply = service.post("/filter", {"Pod": pod, "NodeNames": ["busy", "stale", "tight", "roomy"]})
-        return {key.lower(): value for key, value in reply.items()}["nodenames"]
+        return reply["NodeNames"]
 
     wait_for(lambda: set(passing()) == {"tight", "roomy"}, "the extender to see the metrics")
     cluster.start_scheduler(extenders=[extender_for(service.url, service.certificate)])
@@ -183,5 +173,5 @@ def test_a_batch_pod_is_bound_where_there_is_reclaimable_room_now(cluster, add, 
 def test_admission_denies_only_more_than_an_idle_node_could_lend(write):
     busy = write("cluster.json", k.node("a", 20, "100Gi"), metric("a", 19))
     pods = write("pods.json", batch_pod("most", 12000), batch_pod("more", 12001))
-    results = json.loads(plimsoll("check", "--cluster", busy, pods, "-o", "json").stdout)["results"]
+    results = json_report("check", "--cluster", busy, pods)["results"]
     assert [(each["verdict"], each["allowed"]) for each in results] == [("later", True), ("never", False)]

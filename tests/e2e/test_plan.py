@@ -1,6 +1,5 @@
 """`plan` and `catalog` from the command line, and a plan carried out by a real scheduler."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -17,15 +16,13 @@ from tests.harness.objects import (
     pod,
     policy,
 )
-from tests.harness.process import plimsoll, wait_for
+from tests.harness.process import json_report, plimsoll, refusal, wait_for
 
 ZONE = "topology.kubernetes.io/zone"
 
 
 def report(*args, status=0):
-    result = plimsoll(*args, "-o", "json")
-    assert result.returncode == status, result.stderr or result.stdout
-    return json.loads(result.stdout)
+    return json_report(*args, statuses=[status])
 
 
 @pytest.fixture
@@ -62,6 +59,23 @@ def test_pending_pods_are_the_default_and_otherwise_optional(write, gpu_cluster)
         assert "memory-exceeds-instance" in stuck["reason"]
 
 
+def test_files_that_make_no_pods_point_to_the_pending_ones(write, gpu_cluster):
+    [note] = report("plan", write("class.json", node_class()), *gpu_cluster)["notes"]
+    assert "--pending" in note
+
+
+def test_a_daemon_set_with_no_namespace_replaces_the_one_in_the_namespace_given(write, gpu_cluster):
+    def agent(namespace):
+        return controller("DaemonSet", pod("agent", memory="4Gi", namespace=namespace, tolerations=[GPU_TOLERATION]))
+
+    def room(*manifests):
+        work = write("work.json", trainer("ml", 1), *manifests)
+        running = write("running.json", agent("ops"))
+        return report("plan", work, "-n", "ops", *gpu_cluster, "--cluster", running)["launch"][0]["room"]["memory"]
+
+    assert room(agent(None)) == room() == room(agent("other")) + (4 << 30)
+
+
 def test_bad_requests_are_refused(write, gpu_cluster):
     work = write("work.json", trainer("ml", 2_000_000_000))
     for args, message in [
@@ -72,8 +86,7 @@ def test_bad_requests_are_refused(write, gpu_cluster):
         (["catalog", "--provider", "acme"], "no catalog"),
         (["catalog", "--pool", "gpus", *gpu_cluster], "the cluster has gpu"),
     ]:
-        result = plimsoll(*args)
-        assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+        assert message in refusal(*args)
 
 
 def test_catalog_lists_with_or_without_the_word_list():

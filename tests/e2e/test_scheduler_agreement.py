@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 from tests.harness.control_plane import collection_of
-from tests.harness.process import plimsoll, wait_for
+from tests.harness.process import json_report, wait_for
 from tests.harness.random_pods import random_node, random_pod
 from tests.harness.recording_extender import RecordingExtender
 
@@ -16,8 +16,8 @@ def feasible_by_plimsoll(write, nodes, pods):
     manifests = write("pods.json", *pods)
     feasible = [[] for _ in pods]
     for node in sorted(nodes, key=lambda each: each["metadata"]["name"]):
-        result = plimsoll("check", manifests, "--cluster", write("node.json", node), "-o", "json")
-        for names, each in zip(feasible, json.loads(result.stdout)["results"], strict=True):
+        report = json_report("check", manifests, "--cluster", write("node.json", node))
+        for names, each in zip(feasible, report["results"], strict=True):
             if each["verdict"] == "now":
                 names.append(node["metadata"]["name"])
     return feasible

@@ -1,10 +1,11 @@
-import json
+"""`simulate`, on manifests and on a trace's CSV files."""
+
 import random
 
 import pytest
 
 from tests.harness import objects as k
-from tests.harness.process import plimsoll
+from tests.harness.process import json_report, refusal
 
 
 @pytest.fixture
@@ -20,9 +21,7 @@ def trace(tmp_path):
 
 
 def simulate(*args):
-    result = plimsoll("simulate", "-o", "json", *args)
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
+    return json_report("simulate", *args, statuses=[0])
 
 
 def test_plimsoll_leaves_least_unplaced_and_the_books_balance(trace):
@@ -51,8 +50,6 @@ def test_a_spreadsheets_csv_gives_the_same_result_and_a_bad_one_its_line(trace):
     (trace / "saved.csv").write_bytes(("\ufeff" + text.upper().replace("\n", "\r\n") + "\r\n\r\n").encode())
     assert simulate("--nodes", trace / "nodes.csv", trace / "saved.csv") == clean
     (trace / "bad.csv").write_text(text + "\n4000,lots,1,")
-    result = plimsoll("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv")
-    assert result.returncode == 2
-    assert 'bad.csv:402: memory_mib: "lots"' in result.stderr
+    assert 'bad.csv:402: memory_mib: "lots"' in refusal("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv")
     (trace / "bad.csv").write_text(text + "\nTotal,9000,300,")
-    assert "a row of totals" in plimsoll("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv").stderr
+    assert "a row of totals" in refusal("simulate", "--nodes", trace / "nodes.csv", trace / "bad.csv")

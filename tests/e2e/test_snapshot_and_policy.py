@@ -7,8 +7,9 @@ import pytest
 import yaml
 
 from tests.harness import objects as k
+from tests.harness.accounts import reader
 from tests.harness.control_plane import ADMIN_TOKEN
-from tests.harness.process import ROOT, plimsoll, wait_for
+from tests.harness.process import ROOT, json_report, plimsoll, refusal
 
 EXAMPLES = ROOT / "examples"
 POLICY = EXAMPLES / "policy.yaml"
@@ -22,9 +23,7 @@ def output(*args):
 
 
 def results(*args):
-    result = plimsoll("check", "-o", "json", *args)
-    assert result.returncode in (0, 1), result.stderr
-    return json.loads(result.stdout)["results"]
+    return json_report("check", *args)["results"]
 
 
 def saved(path, text):
@@ -68,7 +67,7 @@ def test_a_snapshot_gives_the_same_answers_and_holds_nothing_private(live, tmp_p
 @pytest.mark.parametrize("command", ["analyze", "capacity"])
 def test_reports_are_the_same_from_a_snapshot(tmp_path, command):
     def report(cluster):
-        return json.loads(plimsoll(command, "-o", "json", "--cluster", cluster, "--policy", POLICY).stdout)
+        return json_report(command, "--cluster", cluster, "--policy", POLICY)
 
     whole = EXAMPLES / "cluster.yaml"
     assert report(saved(tmp_path / "dump.yaml", output("snapshot", "--cluster", whole))) == report(whole)
@@ -76,7 +75,7 @@ def test_reports_are_the_same_from_a_snapshot(tmp_path, command):
 
 def test_analyze_finds_nothing_that_the_starter_policy_would_deny(write):
     def denied(policy):
-        findings = json.loads(plimsoll("analyze", "-o", "json", "--example", "--policy", policy).stdout)["findings"]
+        findings = json_report("analyze", "--example", "--policy", policy)["findings"]
         return [each for each in findings if each["analyzer"] == "policy-violations" and each["severity"] == "critical"]
 
     starter = {**yaml.safe_load(output("policy", "init", "--example")), "mode": "enforce"}
@@ -87,14 +86,7 @@ def test_analyze_finds_nothing_that_the_starter_policy_would_deny(write):
 
 
 def test_a_snapshot_with_a_kind_missing_proves_nothing(live, tmp_path, write):
-    for command in (
-        "create serviceaccount partial",
-        "create clusterrole partial --verb=list --resource=nodes,pods,daemonsets,configmaps,namespaces",
-        "create clusterrolebinding partial --clusterrole=partial --serviceaccount=default:partial",
-    ):
-        assert live.kubectl(*command.split()).returncode == 0
-    config = live.write_kubeconfig("partial", {"token": live.kubectl("create", "token", "partial").stdout.strip()})
-    wait_for(lambda: "kind: Node\n" in plimsoll("snapshot", "--kubeconfig", config).stdout, "the role to take effect")
+    config = reader(live, "partial", "nodes", "pods", "daemonsets", "configmaps", "namespaces")
     result = plimsoll("snapshot", "--kubeconfig", config)
     assert result.returncode == 0 and "going on without NodePool" in result.stderr
     dump = saved(tmp_path / "dump.yaml", result.stdout)
@@ -103,17 +95,14 @@ def test_a_snapshot_with_a_kind_missing_proves_nothing(live, tmp_path, write):
     pod = write("pod.json", k.pod("p", gpus=1, labels={k.TYPE: "l40s"}, tolerations=[k.GPU_TOLERATION]))
     assert results("--kubeconfig", live.kubeconfig, "--policy", policy, pod)[0]["verdict"] == "later"
     assert results("--cluster", dump, "--policy", policy, pod)[0]["verdict"] == "unknown"
-    refused = plimsoll("policy", "init", "--cluster", dump)
-    assert refused.returncode == 2 and "cannot tell what a policy would deny" in refused.stderr
+    assert "cannot tell what a policy would deny" in refusal("policy", "init", "--cluster", dump)
 
 
 def test_the_api_server_takes_the_rendered_network_policy(live):
     text = output("policy", "egress", "gpu", "--policy", POLICY, "--kind", "NetworkPolicy", "-n", "ml-training")
     applied = live.kubectl("apply", "--warnings-as-errors", "-f", "-", stdin=text)
     assert applied.returncode == 0, applied.stderr
-    spec = live.must("GET", "/apis/networking.k8s.io/v1/namespaces/ml-training/networkpolicies/plimsoll-gpu-egress")[
-        "spec"
-    ]
+    spec = live.get(yaml.safe_load(text))["spec"]
     assert spec["podSelector"] == {"matchLabels": {k.TIER: "gpu"}} and spec["policyTypes"] == ["Egress"]
     assert [peer["ipBlock"]["cidr"] for peer in spec["egress"][1]["to"]] == ["10.0.0.0/8", "192.0.2.10/32"]
 
@@ -130,8 +119,7 @@ def test_domains_go_to_cilium_and_leave_the_network_policy_closed(write):
         "blocks *.example.org"
         in plimsoll("policy", "egress", "Big_GPU", "--policy", policy, "--kind", "NetworkPolicy").stderr
     )
-    missing = plimsoll("policy", "egress", "gpu", "--policy", policy)
-    assert missing.returncode == 2 and "these do: Big_GPU" in missing.stderr
+    assert "these do: Big_GPU" in refusal("policy", "egress", "gpu", "--policy", policy)
 
 
 def test_a_starter_policy_denies_nothing_present_even_when_enforced(write):
@@ -163,13 +151,11 @@ def test_validate_summarises_or_names_the_mistake(tmp_path):
     lines = POLICY.read_text().splitlines()
     line = next(number for number, text in enumerate(lines, 1) if "192.0.2.10" in text)
     bad = saved(tmp_path / "bad.yaml", POLICY.read_text().replace("192.0.2.10", "192.0.2.300"))
-    result = plimsoll("policy", "validate", bad)
-    assert result.returncode == 2 and f"{bad}:{line}: tiers[1].egress[1]: " in result.stderr
+    assert f"{bad}:{line}: tiers[1].egress[1]: " in refusal("policy", "validate", bad)
 
 
 def test_an_empty_export_is_not_a_clean_result():
-    result = plimsoll("check", "--cluster", "-", EXAMPLES / "pods", stdin="")
-    assert result.returncode == 2 and "it is empty" in result.stderr
+    assert "it is empty" in refusal("check", "--cluster", "-", EXAMPLES / "pods", stdin="")
 
 
 def test_a_folder_may_hold_other_files(tmp_path, write):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.harness import objects as k
-from tests.harness.process import plimsoll, wait_for
+from tests.harness.process import plimsoll, refusal, wait_for
 
 EXPIRY = "plimsoll_certificate_expiry_timestamp_seconds"
 
@@ -30,15 +30,15 @@ def test_certs_makes_one_authority_and_never_replaces_it(tmp_path):
     subprocess.run([*verify, "-verify_ip=10.0.0.1", "-purpose=sslserver", tmp_path / "tls.crt"], check=True)
     subprocess.run([*verify, "-purpose=sslclient", tmp_path / "client.crt"], check=True)
     assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("*.key")} == {0o600}
-    assert "--force" in plimsoll("certs", "--out", tmp_path).stderr
+    assert "--force" in refusal("certs", "--out", tmp_path)
+    assert "needs the name of a folder" in refusal("certs", "--out", "")
     issue(tmp_path, "--force")
     assert (tmp_path / "ca.key").read_text() == authority
 
 
 @pytest.mark.parametrize("flag", ["--days=0", "--days=nan", "--host=a,DNS:b", "--name=ca", "--name=../tls"])
 def test_certs_refuses_bad_input_and_writes_nothing(tmp_path, flag):
-    result = plimsoll("certs", "--out", tmp_path / "new", flag)
-    assert result.returncode == 2 and result.stderr.startswith("plimsoll: ")
+    assert refusal("certs", "--out", tmp_path / "new", flag).startswith("plimsoll: ")
     assert not list(tmp_path.iterdir())
 
 
@@ -53,8 +53,7 @@ def test_certs_refuses_bad_input_and_writes_nothing(tmp_path, flag):
     ],
 )
 def test_serve_refuses_bad_tls_flags(flags, message):
-    result = plimsoll("serve", "--example", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", *flags)
-    assert result.returncode == 2 and message in result.stderr
+    assert message in refusal("serve", "--example", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", *flags)
 
 
 def test_b3_files_reload_live_and_the_last_good_pair_stays(serve, tmp_path):

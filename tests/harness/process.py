@@ -1,5 +1,6 @@
 """Finding, starting and waiting for programs."""
 
+import json
 import os
 import shutil
 import socket
@@ -75,6 +76,20 @@ def plimsoll(*args, stdin=None, env=None):
     return subprocess.run(
         [PLIMSOLL, *map(str, args)], input=stdin, capture_output=True, text=True, env=env, timeout=300
     )
+
+
+def json_report(*args, statuses=(0, 1), stdin=None):
+    """What a command prints with `-o json`."""
+    run = plimsoll(*args, "-o", "json", stdin=stdin)
+    assert run.returncode in statuses, run.stderr or run.stdout
+    return json.loads(run.stdout)
+
+
+def refusal(*args, stdin=None):
+    """The message of a command that must not run."""
+    run = plimsoll(*args, stdin=stdin)
+    assert run.returncode == 2, run.stdout
+    return run.stderr
 
 
 def make_certificate(folder, name="tls"):

@@ -4,13 +4,15 @@ import base64
 import itertools
 import json
 import os
+import shutil
 import ssl
 import subprocess
 
 import yaml
 
 from tests.harness import objects as k
-from tests.harness.control_plane import ControlPlane, collection_of
+from tests.harness.admission import dry_run
+from tests.harness.control_plane import ControlPlane
 from tests.harness.process import PLIMSOLL, ROOT, Process, free_port, tool, wait_for
 from tests.harness.relay import Relay, own_address
 from tests.harness.service import Service
@@ -39,10 +41,6 @@ def helm(folder, *args, values=None):
         text=True,
         timeout=120,
     )
-
-
-def dry_run(cluster, manifest):
-    return cluster.call("POST", collection_of(manifest) + "?dryRun=All", manifest)
 
 
 class Pod:
@@ -97,13 +95,35 @@ class Replica(Service):
         moved = {"--listen": self.port, "--ops-listen": self.ops_port, "--ui-listen": free_port()}
         args = [
             f"{flag}=127.0.0.1:{moved[flag]}" if (flag := each.partition("=")[0]) in moved else each
-            for each in pod.args("plimsoll")
+            for each in pod.containers["plimsoll"]["args"]
         ]
-        environment = {**os.environ, "KUBECONFIG": str(pod.kubeconfig)}
-        Process.__init__(self, [PLIMSOLL, *args], pod.folder / "plimsoll.log", environment)
+        command, environment = self.prepare(args)
+        Process.__init__(self, command, pod.folder / "plimsoll.log", environment)
+
+    def prepare(self, args):
+        """Returns the command and its environment."""
+        command = [PLIMSOLL, *(self.pod.localise("plimsoll", each) for each in args)]
+        return command, {**os.environ, "KUBECONFIG": str(self.pod.kubeconfig)}
 
     def certificate_served(self):
         return ssl.get_server_certificate(("127.0.0.1", self.port))
+
+
+class ImageReplica(Replica):
+    """The same in a chroot of the image's files, as the chart's user and with the in-cluster credentials."""
+
+    def prepare(self, args):
+        pod, cluster = self.pod, self.pod.cluster
+        self.root = pod.folder / "root"
+        subprocess.run([ROOT / "deploy" / "image-root", PLIMSOLL, self.root], check=True)
+        account = self.root / "var/run/secrets/kubernetes.io/serviceaccount"
+        account.mkdir(parents=True)
+        (account / "token").write_text(pod.token)
+        (account / "ca.crt").write_text(cluster.certificate.read_text())
+        shutil.copytree(pod.folder / "config", self.root / "etc/plimsoll/config")
+        user = "--userspec={runAsUser}:{runAsGroup}".format(**pod.spec["securityContext"])
+        environment = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(cluster.port)}
+        return ["/usr/sbin/chroot", user, self.root, "/usr/bin/plimsoll", *args], environment
 
 
 class Release:
@@ -175,9 +195,8 @@ class Release:
         return {base64.b64decode(hook["clientConfig"].get("caBundle", "")).decode() for hook in hooks}
 
     def scheduler_configuration(self):
-        return self.cluster.must("GET", f"/api/v1/namespaces/{NAMESPACE}/configmaps/plimsoll-scheduler")["data"][
-            "scheduler.yaml"
-        ]
+        config_map = self.cluster.must("GET", f"/api/v1/namespaces/{NAMESPACE}/configmaps/plimsoll-scheduler")
+        return config_map["data"]["scheduler.yaml"]
 
     def close(self):
         """Any replica that still runs must exit cleanly, so that sanitizer reports fail the test."""

@@ -1,5 +1,5 @@
 {{- if and .Values.policy .Values.policyFile }}
-{{- fail "set either policy or policyFile, not both" }}
+{{- fail "set either policy or policyFile, not both; to drop an earlier policy, upgrade with --reset-then-reuse-values --set policy=null" }}
 {{- end }}
 {{- $policy := merge (dict "apiVersion" "plimsoll.dev/v1" "kind" "Policy") .Values.policy | toYaml }}
 apiVersion: v1
