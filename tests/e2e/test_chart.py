@@ -228,6 +228,13 @@ def test_the_alerts_and_the_dashboard_name_only_metrics_that_exist(release):
     assert not [name for name in served if f"`{name}`" not in manual]
 
 
+def test_a_policy_file_takes_over_from_policy_keys_as_the_manual_says(release):
+    release.upgrade(policy={"mode": "warn"}, policyFile="")
+    switch = ["--reset-then-reuse-values", "--set=policy=null", f"--set-file=policyFile={ROOT}/examples/policy.yaml"]
+    for flags in (switch, switch, ["--reuse-values", "--set=replicas=3"]):  # Helm keeps the null the second time.
+        assert "in enforce mode" in release.helm("upgrade", "plimsoll", CHART, *flags).stdout
+
+
 def test_uninstall_leaves_no_webhook_behind(cluster, release):
     release.helm("uninstall", "plimsoll")
     assert [cluster.call("GET", path)[0] for path in WEBHOOKS] == [404, 404]

@@ -51,6 +51,13 @@ def test_bad_values_are_refused(require, tmp_path, values, message):
     assert result.returncode != 0 and message in result.stderr
 
 
+def test_a_value_left_blank_is_as_if_left_out(require, tmp_path):
+    require("helm")
+    blank = dict.fromkeys(["policy", "policyFile", "podLabels", "podAnnotations"])
+    nested = {"webhook": {"excludeNamespaces": None}, "certificates": {"extraHosts": None}}
+    assert render(tmp_path, **blank, **nested) == render(tmp_path)
+
+
 def test_cert_manager_issues_what_the_pods_mount(require, tmp_path):
     require("helm")
     objects = render(tmp_path, certificates={"mode": "certManager"})

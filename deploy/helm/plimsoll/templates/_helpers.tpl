@@ -7,6 +7,11 @@
 {{ include "plimsoll.name" . }}.{{ .Release.Namespace }}.svc
 {{- end }}
 
+{{/* The names that the serving certificate covers, as a JSON list. */}}
+{{- define "plimsoll.hosts" -}}
+{{ prepend (.Values.certificates.extraHosts | default list) (include "plimsoll.host" .) | toJson }}
+{{- end }}
+
 {{- define "plimsoll.secret" -}}
 {{- if eq .Values.certificates.mode "existing" -}}
 {{ required "certificates.mode=existing needs certificates.existingSecret" .Values.certificates.existingSecret }}

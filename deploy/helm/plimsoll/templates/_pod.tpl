@@ -4,9 +4,9 @@
 {{- define "plimsoll.podMetadata" -}}
 {{- $values := (first .).Values -}}
 {{- $restartOn := list $values.catalogFile (ternary $values.extender "" (eq (last .) "scheduler")) -}}
-labels: {{- merge (include "plimsoll.selector" . | fromYaml) $values.podLabels | toYaml | nindent 2 }}
+labels: {{- merge (include "plimsoll.selector" . | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 2 }}
 annotations:
-  {{- merge (dict "checksum/config" (toJson $restartOn | sha256sum)) $values.podAnnotations | toYaml | nindent 2 }}
+  {{- merge (dict "checksum/config" (toJson $restartOn | sha256sum)) ($values.podAnnotations | default dict) | toYaml | nindent 2 }}
 {{- end }}
 
 {{/* Takes (list $ component). */}}

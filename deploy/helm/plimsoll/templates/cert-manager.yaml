@@ -33,7 +33,7 @@ metadata: {{- include "plimsoll.metadata" (list . "") | nindent 2 }}
 spec:
   secretName: {{ include "plimsoll.secret" . }}
   duration: {{ $hours }}h
-  dnsNames: {{ prepend .Values.certificates.extraHosts (include "plimsoll.host" .) | toJson }}
+  dnsNames: {{ include "plimsoll.hosts" . }}
   privateKey: {algorithm: ECDSA, size: 256, rotationPolicy: Always}
   issuerRef: {{ .Values.certificates.issuerRef | default (dict "name" (print $name "-ca")) | toJson }}
 {{- end }}

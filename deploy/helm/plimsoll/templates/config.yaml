@@ -1,7 +1,7 @@
 {{- if and .Values.policy .Values.policyFile }}
 {{- fail "set either policy or policyFile, not both; to drop an earlier policy, upgrade with --reset-then-reuse-values --set policy=null" }}
 {{- end }}
-{{- $policy := merge (dict "apiVersion" "plimsoll.dev/v1" "kind" "Policy") .Values.policy | toYaml }}
+{{- $policy := merge (dict "apiVersion" "plimsoll.dev/v1" "kind" "Policy") (.Values.policy | default dict) | toYaml }}
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "plimsoll.metadata" (list . "") | nindent 2 }}

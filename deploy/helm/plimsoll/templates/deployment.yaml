@@ -26,7 +26,7 @@ spec:
             {{- if $ownCertificates }}
             - --tls-secret={{ .Release.Namespace }}/{{ include "plimsoll.secret" . }}
             - --tls-days={{ .Values.certificates.days }}
-            {{- range prepend .Values.certificates.extraHosts (include "plimsoll.host" .) }}
+            {{- range include "plimsoll.hosts" . | fromJsonArray }}
             - {{ print "--tls-host=" . | quote }}
             {{- end }}
             - --validating-webhook={{ $name }}

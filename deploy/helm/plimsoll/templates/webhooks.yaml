@@ -26,7 +26,8 @@ namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
       operator: NotIn
-      values: {{ concat (list "kube-system" $root.Release.Namespace) $values.webhook.excludeNamespaces | uniq | toJson }}
+      {{- $excluded := $values.webhook.excludeNamespaces | default list }}
+      values: {{ concat (list "kube-system" $root.Release.Namespace) $excluded | uniq | toJson }}
     {{- with $values.webhook.namespaceExpressions }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
