@@ -27,12 +27,20 @@ int64_t ReservedCpu(int64_t cpu) {
          std::max<int64_t>(cpu - 4000, 0) / 400;
 }
 
+bool IsWindows(const NodeClass& node_class) { return node_class.image_family.starts_with("windows"); }
+
 int64_t MaxPods(const InstanceType& type, const NodeClass& node_class) {
-  const int64_t pods =
-      node_class.max_pods.value_or(node_class.image_family.starts_with("windows") ? 110 : type.spec.max_pods);
+  const int64_t pods = node_class.max_pods.value_or(IsWindows(node_class) ? 110 : type.spec.max_pods);
   const bool per_core = node_class.pods_per_core > 0 && node_class.image_family != "bottlerocket";
   const int64_t most = per_core ? std::min(node_class.pods_per_core, kMi) * (type.spec.cpu / 1000) : kMi;
   return std::clamp<int64_t>(pods, 0, most);
+}
+
+// Amazon Linux reserves for the pods that the network interfaces allow, even where maxPods allows more. Where it allows
+// fewer, Karpenter's releases differ, and the smaller figure denies no pod that could run.
+int64_t ReservedMemory(const InstanceType& type, const NodeClass& node_class, int64_t pods) {
+  const bool follows_max_pods = node_class.image_family == "bottlerocket" || IsWindows(node_class);
+  return (255 + 11 * (follows_max_pods ? pods : std::min(pods, type.spec.max_pods))) * kMi;
 }
 
 Resources Overridden(Resources defaults, const Limits& settings) {
@@ -56,9 +64,11 @@ NodeEstimate EstimateNode(const CatalogInfo& catalog, const InstanceType& type, 
   Defaults defaults;
   if (catalog.IsAws()) {
     memory.firmware = type.spec.arch == "arm64" ? 64 * kMi : 0;
-    defaults = {.kube_reserved = {.cpu = ReservedCpu(type.spec.cpu), .memory = (255 + 11 * pods) * kMi, .disk = kGi},
+    defaults = {.kube_reserved = {.cpu = ReservedCpu(type.spec.cpu),
+                                  .memory = ReservedMemory(type, node_class, pods),
+                                  .disk = kGi},
                 .memory_eviction = 100 * kMi,
-                .disk = (node_class.image_family.starts_with("windows") ? 50 : 20) * kGi};
+                .disk = (IsWindows(node_class) ? 50 : 20) * kGi};
   } else {
     vm_overhead_percent = catalog.overhead.vm_memory_percent;
     // These providers' boot volumes are not modelled, so the disk is taken to be the largest that they offer.

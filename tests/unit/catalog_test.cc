@@ -60,7 +60,10 @@ TEST(Catalog, AwsOverheadIsKarpenters) {
 }
 
 TEST(Catalog, ANodeClassOverridesTheAwsTerms) {
-  EXPECT_EQ(Allocatable("g5.xlarge", {.max_pods = 110}).memory, (14'162 - 11 * 52) * kMi);
+  EXPECT_EQ(Allocatable("g5.xlarge", {.image_family = "bottlerocket", .max_pods = 110}).memory,
+            (14'162 - 11 * 52) * kMi);
+  EXPECT_EQ(Allocatable("g5.xlarge", {.image_family = "al2023", .max_pods = 110}).memory, 14'162 * kMi);
+  EXPECT_EQ(Allocatable("g5.xlarge", {.image_family = "al2023", .max_pods = 50}).memory, (14'162 + 11 * 8) * kMi);
   EXPECT_EQ(Allocatable("g5.xlarge", {.pods_per_core = 2}).pods, 8);
   EXPECT_EQ(Allocatable("g5.xlarge", {.kube_reserved = {{"cpu", 1000}}, .system_reserved = {{"cpu", 500}}}).cpu, 2500);
   EXPECT_EQ(Allocatable("g5.xlarge", {.memory_eviction = {{.bytes = kGi}}}).memory, (14'262 - 1024) * kMi);
