@@ -32,9 +32,9 @@ constexpr auto kWholeDevices = std::to_array<std::string_view>(
     {kNvidiaGpu, "amd.com/gpu", "aws.amazon.com/neuron", "habana.ai/gaudi", "google.com/tpu", "gpu.intel.com/i915"});
 
 // Words that name the maker or the packaging, not the chip.
-constexpr auto kNoise = std::to_array<std::string_view>({"nvidia", "tesla", "geforce", "quadro", "amd", "instinct",
-                                                         "aws", "habana", "intel", "pcie", "nvl", "oam", "generation",
-                                                         "mega", "edition", "shared", "server", "blackwell", "gpu"});
+constexpr auto kNoise = std::to_array<std::string_view>(
+    {"nvidia", "tesla", "geforce", "quadro",     "amd",  "instinct", "aws",    "habana", "intel",     "pcie", "nvl",
+     "oam",    "ac",    "pc",      "generation", "mega", "edition",  "shared", "server", "blackwell", "gpu"});
 
 std::vector<std::string> Words(std::string_view spelling) {
   std::vector<std::string> words(1);
@@ -57,8 +57,9 @@ AcceleratorType AcceleratorType::Parse(std::string_view spelling) {
   for (const std::string& word : words) {
     if (word == "mig") break;  // A profile follows, and its size is the slice's.
     int number = 0;
-    const char* unit = std::from_chars(word.data(), word.data() + word.size(), number).ptr;
-    if (number > 0 && std::string_view(unit) == "gb") {
+    const std::string_view unit = std::from_chars(word.data(), word.data() + word.size(), number).ptr;
+    if (number > 0 && !type.model.empty() && (unit == "q" || unit == "c")) break;  // A vGPU profile: "A10-24Q".
+    if (number > 0 && unit == "gb") {
       type.gigabytes = number;
     } else if (std::ranges::find(kNoise, word) == kNoise.end() && !word.starts_with("sxm") &&
                !word.starts_with("hbm")) {

@@ -100,7 +100,8 @@ TEST(AcceleratorSpellings, MatchAcrossVendorsButNotAcrossChips) {
   const std::vector<std::vector<std::string>> chips = {
       {"h100", "H100", "nvidia-h100-80gb", "NVIDIA-H100-80GB-HBM3", "nvidia-h100-mega-80gb", "NVIDIA-H100-PCIe"},
       {"a100", "nvidia-tesla-a100", "NVIDIA-A100-SXM4-40GB", "NVIDIA-A100-SXM4-40GB-MIG-1g.5gb"},
-      {"a10", "NVIDIA-A10"},
+      {"a10", "NVIDIA-A10", "NVIDIA-A10-24Q", "NVIDIA-A10-4C-SHARED"},
+      {"b300", "NVIDIA-B300-SXM6-AC", "NVIDIA-B300-SXM6-PC"},
       {"a10g", "NVIDIA-A10G"},
       {"t4", "Tesla-T4", "nvidia-tesla-t4", "Tesla-T4-SHARED"},
       {"t4g"},
