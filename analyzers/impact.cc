@@ -1,5 +1,7 @@
 #include "analyzers/impact.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <array>
 #include <map>
 #include <tuple>
@@ -31,6 +33,30 @@ std::optional<size_t> StrandingChange(std::span<const Snapshot> stages, const Po
   size_t change = stages.size() - 2;
   while (!fits(stages[change])) --change;
   return change;
+}
+
+using NodeShapes = absl::flat_hash_map<std::string_view, const Shape*>;
+
+NodeShapes LiveShapesOf(const Snapshot& snapshot) {
+  NodeShapes shapes;
+  shapes.reserve(snapshot.nodes.size());
+  for (const auto& group : snapshot.inventory->groups()) {
+    if (!group->pool().IsLive()) continue;
+    for (const Shape& shape : group->shapes()) shapes.emplace(shape.machine->name, &shape);
+  }
+  return shapes;
+}
+
+// Whether the node outlasts the change with room for each of its pods: DaemonSets take no more of it than they did, or
+// leave enough for all of the pods together.
+bool KeepsItsRoom(const Policy& policy, const NodeState& state, const NodeShapes& today, const NodeShapes& changed) {
+  const auto before = today.find(state.node->name);
+  const auto after = changed.find(state.node->name);
+  if (before == today.end() || after == changed.end()) return false;
+  const DaemonLoad& was = *before->second->daemons;
+  const DaemonLoad& is = *after->second->daemons;
+  return (Fits(is.requests, was.requests) && Fits(is.critical, was.critical)) ||
+         Fits(state.requested + policy.sidecars.allowance, after->second->allocatable, is.requests);
 }
 
 // The object that a person would edit. ReplicaSets and Jobs are named after what made them, plus one suffix.
@@ -67,7 +93,16 @@ std::vector<Stranded> FindStranded(std::span<const Snapshot> stages) {
     if (const std::optional<size_t> change = change_for(pod)) ++add(TopOwner(today, pod), pod, *change).pods;
   };
   today.pending.ForEach(check_pod);
-  ForEachBoundPod(today, [&](const Pod& pod, const NodeState& /*state*/) { check_pod(pod); });
+  const NodeShapes before = LiveShapesOf(today);
+  const NodeShapes after = LiveShapesOf(stages.back());
+  today.nodes.ForEach([&](const NodeState& state) {
+    // Most changes touch few nodes, and a pod on any other has somewhere to run: there.
+    const bool stays = KeepsItsRoom(*today.policy, state, before, after);
+    if (stays && state.node->taints.empty()) return;
+    ForEachPodOn(state, [&](const Pod& pod) {
+      if (!stays || !ToleratesNode(pod, *state.node)) check_pod(pod);
+    });
+  });
   today.workloads.ForEach([&](const Workload& each) {
     if (const std::optional<size_t> change = change_for(each.pod)) add({each.kind, each.pod.name}, each.pod, *change);
   });

@@ -1,3 +1,4 @@
+// The workloads that a change to the cluster's shapes would leave with nowhere to run.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,8 @@ struct Stranded {
 };
 
 // `stages` is the cluster today and then after each of several changes (see cluster/what_if.h). Returns the workloads
-// that fit somewhere in the first and are proven to fit nowhere in the last, sorted by namespace and name.
+// that fit somewhere in the first and are proven to fit nowhere in the last, sorted by namespace and name. A
+// running pod is taken to fit its own node, as long as that keeps its room and has no taint against it.
 std::vector<Stranded> FindStranded(std::span<const Snapshot> stages);
 
 // The same for one change.

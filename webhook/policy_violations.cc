@@ -20,7 +20,7 @@ constexpr std::string_view kNotMutated = "not-mutated";
 Policy Enforcing(Policy policy) {
   policy.mode = Action::kEnforce;
   for (NamespacePolicy& each : policy.namespaces) {
-    if (each.mode && *each.mode != Action::kOff) each.mode = Action::kEnforce;
+    if (each.mode) each.mode = Action::kEnforce;
   }
   return policy;
 }
@@ -46,12 +46,6 @@ class Auditor {
     bool only_taints = false;
     bool unmutated = false;  // /mutate would have steered it.
   };
-
-  static bool ToleratesNode(const Pod& pod, const Node& node) {
-    return std::ranges::all_of(node.taints, [&](const Taint& taint) {
-      return !taint.Repels() || IsPassing(taint) || Tolerates(pod.placement->tolerations, taint);
-    });
-  }
 
   Subject SubjectOf(const Pod& pod) const { return {pod.ns, pod.labels, "", survey_.now}; }
 
@@ -137,14 +131,16 @@ void AnalyzePolicyViolations(const Survey& survey, const Observer& report) {
   PodRollup rollup;
   size_t examined = 0;
   bool clean = true;
-  ForEachBoundPod(survey.snapshot, [&](const Pod& pod, const NodeState& state) {
-    // The webhook's registration leaves out kube-system, and admission passes the others.
-    if (pod.IsDaemon() || pod.mirror || pod.deleting || pod.ns == "kube-system") return;
-    ++examined;
-    if (const Observation* seen = auditor.Examine(pod, state)) {
-      rollup.Add(pod, *seen);
-      clean = false;
-    }
+  survey.snapshot.nodes.ForEach([&](const NodeState& state) {
+    ForEachPodOn(state, [&](const Pod& pod) {
+      // The webhook's registration leaves out kube-system, and admission passes the others.
+      if (pod.IsDaemon() || pod.mirror || pod.deleting || pod.ns == "kube-system") return;
+      ++examined;
+      if (const Observation* seen = auditor.Examine(pod, state)) {
+        rollup.Add(pod, *seen);
+        clean = false;
+      }
+    });
   });
   rollup.Report(report);
   if (!clean || IsUnreadable(survey.snapshot, Kind::kNode)) return;
