@@ -3,12 +3,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analyzers/observation.h"
+
 namespace plimsoll {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-double Money(double amount) { return std::round(amount * 1e4) / 1e4; }
 
 Json ToJson(const Limits& limits) {
   Json json = Json::object();
@@ -24,7 +24,7 @@ Json ToJson(const TenantRow& tenant) {
           {"pending", AmountsJson(tenant.pending)},
           {"quota", ToJson(tenant.quota)},
           {"partialQuota", tenant.partial_quota},
-          {"hourlyCost", Money(tenant.hourly_cost)}};
+          {"hourlyCost", Tidy(tenant.hourly_cost)}};
 }
 
 Json ToJson(const Launchable& launchable) {
@@ -125,8 +125,8 @@ Json SummaryJson(const CapacityReport& report) {
                                           .memory = report.reclaimable.Get(kMidMemory)})}}},
           {"largestJobs", ToJson(report.largest_jobs)},
           {"cost",
-           {{"hourly", Money(report.hourly_cost)},
-            {"idle", Money(report.idle_cost)},
+           {{"hourly", Tidy(report.hourly_cost)},
+            {"idle", Tidy(report.idle_cost)},
             {"unpricedNodes", report.unpriced_nodes},
             {"pricesDates", report.prices_dates}}},
           {"at", report.at},
@@ -146,7 +146,7 @@ Json NodeJson(const NodeRow& row, bool details) {
   json["requests"] = AmountsJson(state.requested);
   if (const std::string_view type = AcceleratorName(node); !type.empty())
     json["accelerator"] = {{"type", type}, {"resource", node.accelerator.resource}, {"stranded", row.stranded}};
-  json["hourlyCost"] = Money(state.price);
+  json["hourlyCost"] = Tidy(state.price);
   json["overcommit"] = ToJson(row.reclaim, details);
   if (!details) return json;
   json["capacity"] = AmountsJson(node.capacity);

@@ -1,6 +1,7 @@
 // The capacity report as JSON. CPU is in cores and memory in bytes; docs/capacity.md lists the keys.
 #pragma once
 
+#include <array>
 #include <nlohmann/json_fwd.hpp>
 
 #include "analyzers/amounts.h"

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "analyzers/checks.h"
-#include "fit/doubts.h"
+#include "fit/boot_labels.h"
 #include "model/text.h"
 
 namespace plimsoll {
@@ -37,11 +37,7 @@ bool Advertises(const Pod& daemon, std::string_view resource) {
 // A launchable shape cannot show the labels that feature discovery adds, so those are taken as met.
 bool Selects(const Demand& plugin, const Shape& shape) {
   return std::ranges::any_of(plugin.terms, [&](const Selector& term) {
-    Selector known = term;
-    for (const Selector::Constraint& each : term.constraints()) {
-      if (!shape.pool->IsLive() && IsBootLabel(each.key)) known.Remove(each.key);
-    }
-    return LabelsMatch(known, shape);
+    return LabelsMatch(shape.pool->IsLive() ? term : WithoutBootLabels(term), shape);
   });
 }
 
@@ -49,8 +45,7 @@ void NotePlugins(const Survey& survey, const Shape& shape, bool advertises_now, 
   const std::string_view resource = DeviceResourceOf(*shape.machine);
   std::vector<std::string> elsewhere;
   std::string repelled;
-  std::vector<std::string> taints;
-  std::vector<std::string> tolerations;
+  std::vector<Taint> taints;
   for (const Workload* each : survey.snapshot.daemon_sets.Sorted()) {
     if (!Advertises(each->pod, resource)) continue;
     const std::string name = each->pod.ns + "/" + each->pod.name;
@@ -62,19 +57,16 @@ void NotePlugins(const Survey& survey, const Shape& shape, bool advertises_now, 
       return seen.Note(Severity::kOk, fmt::format("{} selects and tolerates its nodes.", name));
     } else if (repelled.empty()) {
       repelled = name;
-      for (const Taint& taint : mismatch.untolerated) {
-        taints.push_back(Describe(taint));
-        tolerations.push_back(Describe(TolerationFor(taint)));
-      }
+      taints = mismatch.untolerated;
     }
   }
   if (!repelled.empty()) {
     seen.Set("daemonSet", repelled);
-    seen.Set("taints", taints);
+    seen.Set("taints", DescribeEach(taints));
     seen.Note(Severity::kCritical,
               fmt::format("The device plugin {} does not tolerate {}, so new nodes will advertise no {}.", repelled,
-                          Listed(taints), resource),
-              fmt::format("Add to the DaemonSet's tolerations: {}.", Listed(tolerations, tolerations.size())));
+                          Listed(DescribeEach(taints)), resource),
+              fmt::format("Add to the DaemonSet's tolerations: {}.", DescribeTolerationsFor(taints)));
   } else if (advertises_now) {
     seen.Note(Severity::kOk, fmt::format("Its nodes advertise {}.", resource));
   } else if (!elsewhere.empty()) {

@@ -12,12 +12,7 @@
 namespace plimsoll {
 namespace {
 
-// Karpenter charges a node's capacity to the limits, not what it leaves for pods.
-int64_t Charge(const Snapshot& snapshot, const NodePool& pool, const Shape& shape, std::string_view resource) {
-  if (resource == "nodes") return 1;
-  if (resource == kMemory) return EstimateFor(snapshot, pool, *InstanceTypeOf(shape)).memory.Capacity();
-  return std::max(shape.machine->capacity.Get(resource), shape.allocatable.Get(resource));
-}
+constexpr std::string_view kNodes = "nodes";
 
 std::string WhyNoLaunch(const Snapshot& snapshot, const Shape& shape, UnixSeconds now) {
   const std::string pool = Quoted(shape.pool->name);
@@ -40,20 +35,35 @@ bool IsCheaper(const Shape& a, const Shape& b) {
 
 }  // namespace
 
-std::optional<int64_t> NodesStillLaunchable(const Snapshot& snapshot, const Shape& shape) {
-  if (shape.pool->source == Pool::Source::kDeclared) {
-    const std::optional<int64_t> most = snapshot.policy->FindPool(shape.pool->name)->max_nodes;
-    const PoolState* live = snapshot.pools.Find(shape.pool->name);
-    return most ? std::optional(std::max<int64_t>(*most - (live != nullptr ? live->nodes : 0), 0)) : std::nullopt;
+Limits LimitsLeft(const Snapshot& snapshot, const Pool& pool) {
+  if (pool.source == Pool::Source::kDeclared) {
+    const std::optional<int64_t> most = snapshot.policy->FindPool(pool.name)->max_nodes;
+    const PoolState* live = snapshot.pools.Find(pool.name);
+    return most ? Limits{{std::string(kNodes), *most - (live != nullptr ? live->nodes : 0)}} : Limits();
   }
-  const NodePool& pool = *snapshot.node_pools.Find(shape.pool->name);
-  if (pool.limits.empty()) return std::nullopt;
-  const Resources used = InUse(snapshot, pool);
+  const NodePool& node_pool = *snapshot.node_pools.Find(pool.name);
+  Limits left = node_pool.limits;
+  if (left.empty()) return left;
+  const Resources used = InUse(snapshot, node_pool);
+  for (auto& [resource, amount] : left) amount -= used.Get(resource);
+  return left;
+}
+
+// Karpenter charges a node's capacity, not what it leaves for pods.
+int64_t ChargeAgainst(const Snapshot& snapshot, const Shape& shape, std::string_view limit) {
+  if (limit == kNodes) return 1;
+  if (limit == kMemory) {
+    const NodePool& pool = *snapshot.node_pools.Find(shape.pool->name);
+    return EstimateFor(snapshot, pool, *InstanceTypeOf(shape)).memory.Capacity();
+  }
+  return std::max(shape.machine->capacity.Get(limit), shape.allocatable.Get(limit));
+}
+
+std::optional<int64_t> NodesStillLaunchable(const Snapshot& snapshot, const Shape& shape) {
   std::optional<int64_t> nodes;
-  for (const auto& [resource, limit] : pool.limits) {
-    const int64_t left = limit - used.Get(resource);
+  for (const auto& [limit, left] : LimitsLeft(snapshot, *shape.pool)) {
     if (left < 0) return 0;  // A pool that is over any limit launches nothing at all.
-    const int64_t each = Charge(snapshot, pool, shape, resource);
+    const int64_t each = ChargeAgainst(snapshot, shape, limit);
     if (each > 0) nodes = std::min(nodes.value_or(left / each), left / each);
   }
   return nodes;
@@ -62,11 +72,13 @@ std::optional<int64_t> NodesStillLaunchable(const Snapshot& snapshot, const Shap
 Wait WaitOf(const Snapshot& snapshot, const Demand& demand, UnixSeconds now) {
   const Shape* launch = nullptr;
   const Shape* held_back = nullptr;
-  snapshot.inventory->FindFit(demand, Scope::Launchable([&](const Shape& shape) {
-                                if (launch != nullptr && !IsCheaper(shape, *launch)) return false;
-                                (WhyNoLaunch(snapshot, shape, now).empty() ? launch : held_back) = &shape;
-                                return false;
-                              }));
+  const auto consider = [&](const Shape& shape) {
+    if (launch == nullptr || IsCheaper(shape, *launch)) {
+      (WhyNoLaunch(snapshot, shape, now).empty() ? launch : held_back) = &shape;
+    }
+    return false;  // So that the search goes on.
+  };
+  snapshot.inventory->FindFit(demand, Scope::Launchable(consider));
   if (launch != nullptr)
     return {launch, fmt::format("pool {} can launch {}", Quoted(launch->pool->name), TypeOrName(*launch))};
   if (held_back != nullptr) return {.reason = WhyNoLaunch(snapshot, *held_back, now)};

@@ -9,6 +9,12 @@
 
 namespace plimsoll {
 
+// What is left of each limit of a launchable pool, by resource or "nodes"; below zero once the pool is over it.
+Limits LimitsLeft(const Snapshot& snapshot, const Pool& pool);
+
+// What one more node of a launchable shape counts against one of those limits.
+int64_t ChargeAgainst(const Snapshot& snapshot, const Shape& shape, std::string_view limit);
+
 // How many more nodes of a launchable shape its pool's limits allow; empty if nothing limits them.
 std::optional<int64_t> NodesStillLaunchable(const Snapshot& snapshot, const Shape& shape);
 

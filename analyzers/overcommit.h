@@ -1,7 +1,6 @@
 // How much CPU and memory a node can lend to batch and mid pods. docs/overcommit.md gives the formulas.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,8 +9,6 @@
 #include "cluster/snapshot.h"
 
 namespace plimsoll {
-
-inline constexpr std::array kReclaimedResources = {kBatchCpu, kBatchMemory, kMidCpu, kMidMemory};
 
 // Every term for one resource, in millicores or bytes. "High priority" is any pod that is neither batch nor free.
 struct ReclaimTerms {

@@ -137,15 +137,13 @@ Observation OfPool(const SurveyedPool& pool, const std::vector<MappedTier>& tier
   Observation seen = pool.Blank();
   const std::vector<Taint>& taints = pool.groups.front()->pool().taints;
   std::vector<std::string> names;
-  std::vector<std::string> described;
+  const std::vector<std::string> described = DescribeEach(taints);
   std::vector<const Tier*> defined;
   for (const MappedTier& each : tiers) {
     if (std::ranges::find(each.pools, &pool) == each.pools.end()) continue;
     names.push_back(each.tier.name);
     if (each.defined) defined.push_back(&each.tier);
   }
-  described.reserve(taints.size());
-  for (const Taint& taint : taints) described.push_back(Describe(taint));
   seen.Note(Severity::kOk, fmt::format("In {}{}.", names.empty() ? "no tier" : "tier " + Listed(names),
                                        taints.empty() ? "" : ", tainted " + Listed(described)));
   const auto for_accelerators = [](const std::string& name) { return name == "gpu" || name == "neuron"; };

@@ -1,3 +1,4 @@
+// From what AWS publishes to catalog entries.
 #pragma once
 
 #include <string>

@@ -49,7 +49,7 @@ Labels LabelsOf(const CatalogInfo& info, const TypeSpec& spec) {
   for (const std::string_view key : {label::kArch, std::string_view("beta.kubernetes.io/arch")}) {
     entries.emplace_back(key, spec.arch);
   }
-  for (const std::string_view key : {label::kInstanceType, std::string_view("beta.kubernetes.io/instance-type")}) {
+  for (const std::string_view key : {label::kInstanceType, label::kBetaInstanceType}) {
     entries.emplace_back(key, spec.name);
   }
   for (const Labels::Entry& entry : spec.labels.Entries()) entries.push_back(entry);

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "fit/requests.h"
+#include "model/quantity.h"
 
 namespace plimsoll {
 
 Demand Demand::Of(const Pod& pod) {
   const Placement& placement = *pod.placement;
   Demand demand{.requests = EffectiveRequests(*pod.spec),
+                .overhead = RuntimeOverhead(*pod.spec),
                 .tolerations = placement.tolerations,
                 .bound = !pod.node.empty(),
                 .device_claims = pod.spec->has_device_claims};
@@ -29,19 +31,23 @@ void Demand::Require(const Requirements& requirements) {
   for (Selector& term : terms) term.Add(requirements);
 }
 
+int64_t Demand::Added(std::string_view resource) const {
+  return SaturatingAdd(sidecars.Get(resource), overhead.Get(resource));
+}
+
 bool Demand::ContradictsItself() const {
-  return std::ranges::none_of(terms, [](const Selector& term) { return term.Intersects(Selector()); });
+  return std::ranges::none_of(terms, [](const Selector& term) { return term.IsSatisfiable(); });
 }
 
 Demand Demand::IgnoringTaints() const {
   Demand relaxed = *this;
-  relaxed.tolerations = {{.op = Operator::kExists}};
+  relaxed.tolerations = TolerateEverything();
   return relaxed;
 }
 
 Demand Demand::IgnoringResources() const {
   Demand relaxed = *this;
-  relaxed.requests = relaxed.sidecars = {};
+  relaxed.requests = relaxed.sidecars = relaxed.overhead = {};
   return relaxed;
 }
 

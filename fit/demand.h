@@ -20,6 +20,7 @@ struct Demand {
 
   Resources requests;
   Resources sidecars;                       // The part of `requests` that the policy's sidecars account for.
+  Resources overhead;                       // The part that its RuntimeClass adds.
   std::vector<Selector> terms{Selector()};  // Any one will do; with none, no node does.
   std::vector<Toleration> tolerations;
   AcceleratorType accelerator;  // Empty takes any.
@@ -32,6 +33,9 @@ struct Demand {
   static Demand Of(const Pod& pod);
 
   void Require(const Requirements& requirements);  // Narrows every term.
+
+  // What comes on top of the requests that the pod's author can lower.
+  int64_t Added(std::string_view resource) const;
 
   bool WantsDevices() const { return !AcceleratorResourceIn(requests).empty(); }
   bool ContradictsItself() const;  // No labels at all could satisfy it.

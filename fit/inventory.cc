@@ -130,10 +130,8 @@ std::vector<std::string> Inventory::LabelValues(std::string_view key) const {
   std::vector<std::string> values;
   std::map<const MachineIndex*, MachineSet> in_use;
   for (const auto& group : groups_) {
-    const ValueSet* declared = group->pool().labels.Find(key);
-    if (declared != nullptr && declared->Finite() != nullptr) {
-      values.insert(values.end(), declared->Finite()->begin(), declared->Finite()->end());
-    }
+    const std::vector<std::string>& declared = group->pool().labels.NamedValues(key);
+    values.insert(values.end(), declared.begin(), declared.end());
     if (!group->index().HasKey(key)) continue;
     MachineSet& members = in_use.try_emplace(&group->index(), group->members()).first->second;
     for (size_t word = 0; word < members.size(); ++word) members[word] |= group->members()[word];

@@ -15,7 +15,7 @@ Resources Exact(const MilliList& list) {
   return exact;
 }
 
-Resources Counted(const Container& container, bool resize_infeasible) {
+Resources CountedRequests(const Container& container, bool resize_infeasible) {
   if (container.held.empty()) return Exact(container.requests);
   Resources counted = Exact(container.held);
   if (!resize_infeasible) counted.RaiseTo(Exact(container.requests));
@@ -53,7 +53,7 @@ Resources EffectiveRequests(const PodSpec& spec, const Resources& still_to_come)
     if (container.role == Container::Role::kInit) {
       startup.RaiseTo(Exact(container.requests) + running);  // Only native sidecars come before an init container.
     } else {
-      running += Counted(container, spec.resize_infeasible);
+      running += CountedRequests(container, spec.resize_infeasible);
     }
   }
   constexpr int64_t kMostBytes = std::numeric_limits<int64_t>::max() / 1000;
@@ -65,11 +65,13 @@ Resources EffectiveRequests(const PodSpec& spec, const Resources& still_to_come)
   return ToWholeUnits(std::move(running));
 }
 
+Resources RuntimeOverhead(const PodSpec& spec) { return ToWholeUnits(Exact(spec.overhead)); }
+
 Resources RunningRequests(const PodSpec& spec, const std::function<bool(const Container&)>& wanted) {
   Resources sum;
   for (const Container& container : spec.containers) {
     if (container.role != Container::Role::kInit && wanted(container))
-      sum += Counted(container, spec.resize_infeasible);
+      sum += CountedRequests(container, spec.resize_infeasible);
   }
   return ToWholeUnits(std::move(sum));
 }

@@ -16,6 +16,8 @@ namespace plimsoll {
 // During a resize a container counts the larger of what it asks for and what it holds.
 Resources EffectiveRequests(const PodSpec& spec, const Resources& still_to_come = {});
 
+Resources RuntimeOverhead(const PodSpec& spec);  // What its RuntimeClass adds.
+
 // The sum over the long-running containers that `wanted` picks.
 Resources RunningRequests(const PodSpec& spec, const std::function<bool(const Container&)>& wanted);
 

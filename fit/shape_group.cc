@@ -7,11 +7,9 @@
 namespace plimsoll {
 namespace {
 
-constexpr std::array kReclaimed = {kBatchCpu, kBatchMemory, kMidCpu, kMidMemory};
-
 ShapeGroup::Ceilings CeilingsOf(std::span<const Shape> shapes) {
   ShapeGroup::Ceilings ceilings;
-  std::array<int64_t, kReclaimed.size()> reclaimed{};
+  std::array<int64_t, kReclaimedResources.size()> reclaimed{};
   for (const Shape& shape : shapes) {
     for (size_t standing = 0; standing < ceilings.size(); ++standing) {
       shape.allocatable.ForEach([&](std::string_view resource, int64_t amount) {
@@ -21,12 +19,12 @@ ShapeGroup::Ceilings CeilingsOf(std::span<const Shape> shapes) {
         if (offered > highest) ceilings[standing].Set(resource, offered);
       });
     }
-    for (size_t i = 0; i < kReclaimed.size(); ++i) {
-      reclaimed[i] = std::max(reclaimed[i], Offered(shape, kReclaimed[i], Demand::Standing::kOrdinary));
+    for (size_t i = 0; i < kReclaimedResources.size(); ++i) {
+      reclaimed[i] = std::max(reclaimed[i], Offered(shape, kReclaimedResources[i], Demand::Standing::kOrdinary));
     }
   }
   for (Resources& ceiling : ceilings) {
-    for (size_t i = 0; i < kReclaimed.size(); ++i) ceiling.Set(kReclaimed[i], reclaimed[i]);
+    for (size_t i = 0; i < kReclaimedResources.size(); ++i) ceiling.Set(kReclaimedResources[i], reclaimed[i]);
   }
   return ceilings;
 }

@@ -13,7 +13,7 @@ Fit NearestMiss(const Inventory& inventory, const Demand& demand) {
     fit.mismatch = Compare(demand, *fit.shape);
     return fit;
   }
-  const Demand labels_alone = {.terms = demand.terms, .tolerations = {{.op = Operator::kExists}}};
+  const Demand labels_alone = {.terms = demand.terms, .tolerations = TolerateEverything()};
   fit.mismatch.accelerator = !demand.accelerator.empty() && inventory.FindFit(labels_alone) != nullptr;
   fit.mismatch.labels = !fit.mismatch.accelerator;
   return fit;

@@ -1,3 +1,4 @@
+// The answer to "can it run?": the search, then the doubts, then the nearest miss.
 #pragma once
 
 #include <cstdint>

@@ -22,6 +22,7 @@ inline constexpr std::string_view kOs = "kubernetes.io/os";
 inline constexpr std::string_view kZone = "topology.kubernetes.io/zone";
 inline constexpr std::string_view kRegion = "topology.kubernetes.io/region";
 inline constexpr std::string_view kInstanceType = "node.kubernetes.io/instance-type";
+inline constexpr std::string_view kBetaInstanceType = "beta.kubernetes.io/instance-type";
 inline constexpr std::string_view kNodePool = "karpenter.sh/nodepool";
 inline constexpr std::string_view kCapacityType = "karpenter.sh/capacity-type";
 inline constexpr std::string_view kInstanceFamily = "karpenter.k8s.aws/instance-family";

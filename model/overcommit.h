@@ -1,6 +1,7 @@
 // Koordinator's overcommitted resources, and the settings that size them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -12,6 +13,7 @@ inline constexpr std::string_view kBatchCpu = "kubernetes.io/batch-cpu";
 inline constexpr std::string_view kBatchMemory = "kubernetes.io/batch-memory";
 inline constexpr std::string_view kMidCpu = "kubernetes.io/mid-cpu";
 inline constexpr std::string_view kMidMemory = "kubernetes.io/mid-memory";
+inline constexpr std::array kReclaimedResources = {kBatchCpu, kBatchMemory, kMidCpu, kMidMemory};
 
 inline bool IsReclaimed(std::string_view resource) {
   return resource == kBatchCpu || resource == kBatchMemory || resource == kMidCpu || resource == kMidMemory;

@@ -138,9 +138,19 @@ const ValueSet* Selector::Find(std::string_view key) const {
   return found == constraints_.end() ? nullptr : &found->values;
 }
 
+const std::vector<std::string>& Selector::NamedValues(std::string_view key) const {
+  static const std::vector<std::string> none;
+  const ValueSet* values = Find(key);
+  return values != nullptr && values->Finite() != nullptr ? *values->Finite() : none;
+}
+
 bool Selector::Matches(const Labels& labels) const {
   return std::ranges::all_of(constraints_,
                              [&](const Constraint& each) { return each.values.Allows(labels.Find(each.key)); });
+}
+
+bool Selector::IsSatisfiable() const {
+  return std::ranges::none_of(constraints_, &ValueSet::IsEmpty, &Constraint::values);
 }
 
 bool Selector::Intersects(const Selector& other) const {

@@ -86,11 +86,13 @@ class Selector {
   void Add(std::string_view key, ValueSet values);
   void Remove(std::string_view key);
 
-  const ValueSet* Find(std::string_view key) const;
+  const ValueSet* Find(std::string_view key) const;                         // Null if it says nothing of the key.
+  const std::vector<std::string>& NamedValues(std::string_view key) const;  // Empty unless it lists those allowed.
   const std::vector<Constraint>& constraints() const { return constraints_; }
 
   bool Matches(const Labels& labels) const;
   bool Intersects(const Selector& other) const;  // Whether some label set could match both.
+  bool IsSatisfiable() const;                    // Whether some label set could match it.
 
   bool operator==(const Selector&) const = default;
 

@@ -88,4 +88,17 @@ std::string Describe(const Toleration& toleration) {
   return text + "}";
 }
 
+std::vector<std::string> DescribeEach(const std::vector<Taint>& taints) {
+  std::vector<std::string> described;
+  described.reserve(taints.size());
+  for (const Taint& taint : taints) described.push_back(Describe(taint));
+  return described;
+}
+
+std::string DescribeTolerationsFor(const std::vector<Taint>& taints) {
+  std::string text;
+  for (const Taint& taint : taints) text += (text.empty() ? "" : ", ") + Describe(TolerationFor(taint));
+  return text;
+}
+
 }  // namespace plimsoll

@@ -41,6 +41,8 @@ struct Toleration {
 
 bool Tolerates(const std::vector<Toleration>& tolerations, const Taint& taint);
 
+inline std::vector<Toleration> TolerateEverything() { return {{.op = Operator::kExists}}; }
+
 // The narrowest toleration that matches `taint`.
 Toleration TolerationFor(const Taint& taint);
 
@@ -52,5 +54,7 @@ bool IsPassing(const Taint& taint);
 
 std::string Describe(const Taint& taint);            // "nvidia.com/gpu=present:NoSchedule"
 std::string Describe(const Toleration& toleration);  // YAML flow style, ready to paste.
+std::vector<std::string> DescribeEach(const std::vector<Taint>& taints);
+std::string DescribeTolerationsFor(const std::vector<Taint>& taints);  // All of them, with commas between.
 
 }  // namespace plimsoll

@@ -47,6 +47,10 @@ bool Tier::Includes(const Labels& labels, const std::vector<Taint>& node_taints)
   return !taints.empty() && std::ranges::all_of(taints, present);
 }
 
+bool Policy::Sidecars::Covers(std::string_view container) const {
+  return std::ranges::find(containers, container) != containers.end();
+}
+
 const Tier* Policy::FindTier(std::string_view name) const {
   const auto found = std::ranges::find(tiers, name, &Tier::name);
   return found == tiers.end() ? nullptr : &*found;

@@ -128,6 +128,8 @@ struct Policy {
     Resources allowance;
     std::vector<std::string> containers;
     std::vector<std::string> namespaces;  // Globs; empty means all.
+
+    bool Covers(std::string_view container) const;
   };
 
   static constexpr size_t kMaxTiers = 64;

@@ -26,7 +26,7 @@ Decision RunRules(const Snapshot& snapshot, const Workload& workload, const Dema
     std::optional<Problem> problem = resize && !rule.on_resize ? std::nullopt : rule.check(given);
     if (!problem) continue;
     Action action = given.policy.ActionFor(rule.id, problem->usual, subject);
-    const bool unproven = rule.id == "verdict-unknown";
+    const bool unproven = rule.id == kVerdictUnknownRule;
     if (workload.replicas == 0 || unproven || (problem->mendable && given.IsDraft()))
       action = std::min(action, Action::kWarn);
     if (action != Action::kOff)
@@ -38,10 +38,10 @@ Decision RunRules(const Snapshot& snapshot, const Workload& workload, const Dema
 Decision ValidateAsItStands(const Snapshot& snapshot, const Workload& workload, const Caller& caller, Demand& demand) {
   demand = DemandOf(snapshot, workload);
   if (demand.accelerator.empty() || !workload.pod.placement->affinity)
-    return RunRules(snapshot, workload, demand, caller, false);
+    return RunRules(snapshot, workload, demand, caller, /*resize=*/false);
   const Workload written{workload.kind, WithoutTypeAffinity(*snapshot.inventory, workload.pod), workload.replicas};
   demand = DemandOf(snapshot, written);
-  return RunRules(snapshot, written, demand, caller, false);
+  return RunRules(snapshot, written, demand, caller, /*resize=*/false);
 }
 
 // As the API server's ExtendedResourceToleration plugin does, even for a count of zero.
@@ -84,15 +84,18 @@ Decision Validate(const Snapshot& snapshot, const Workload& workload, const Call
 Decision ValidateResize(const Snapshot& snapshot, const Workload& resized, const Pod& before, const Caller& caller) {
   const Workload workload{.kind = resized.kind, .pod = AsAsked(resized.pod)};
   const Resources asked = EffectiveRequests(*workload.pod.spec);
-  if (Fits(asked, EffectiveRequests(*AsAsked(before).spec))) return {.verdict = Verdict::kNow};
+  const Resources had = EffectiveRequests(*AsAsked(before).spec);
+  if (Fits(asked, had)) return {.verdict = Verdict::kNow};
   Demand demand = DemandOf(snapshot, workload);
   if (demand.bound) {
     // The kubelet's own test: labels and taints no longer matter, and neither do sidecars that never came.
     demand = demand.IgnoringLabels().IgnoringTaints().IgnoringResources();
-    demand.requests = {.cpu = asked.cpu, .memory = asked.memory};
+    demand.requests = {.cpu = asked.cpu > had.cpu ? asked.cpu : 0,
+                       .memory = asked.memory > had.memory ? asked.memory : 0};
+    demand.overhead = RuntimeOverhead(*workload.pod.spec);
     demand.Require({{std::string(label::kNodeName), Operator::kIn, {workload.pod.node}}});
   }
-  return RunRules(snapshot, workload, demand, caller, true);
+  return RunRules(snapshot, workload, demand, caller, /*resize=*/true);
 }
 
 Admission Admit(const Snapshot& snapshot, const Workload& workload, const Caller& caller) {

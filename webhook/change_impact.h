@@ -1,3 +1,4 @@
+// What admission says about an edit that takes shapes away.
 #pragma once
 
 #include <optional>

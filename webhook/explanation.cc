@@ -12,6 +12,7 @@
 #include "analyzers/shares.h"
 #include "analyzers/survey.h"
 #include "model/text.h"
+#include "webhook/wording.h"
 
 namespace plimsoll {
 namespace {
@@ -31,20 +32,13 @@ Snapshot Isolate(Snapshot snapshot, const SurveyedPool& pool) {
   return snapshot;
 }
 
-std::string Needs(const Demand& demand, std::string_view resource) {
-  const int64_t need = demand.requests.Get(resource);
-  const int64_t sidecars = demand.sidecars.Get(resource);
-  const auto amount = [&](int64_t value) { return FormatAmount(resource, value, Round::kUp); };
-  if (sidecars == 0 || sidecars == need) return fmt::format("{} {}", resource, amount(need));
-  return fmt::format("{} {} + {} sidecars = {}", resource, amount(need - sidecars), amount(sidecars), amount(need));
-}
-
 std::vector<std::string> Misses(const Demand& demand, const Shape& shape) {
   const Mismatch mismatch = Compare(demand, shape);
   std::vector<std::string> reasons;
   for (const Shortfall& each : mismatch.shortfalls) {
     if (each.offered == 0 && IsAcceleratorResource(each.resource)) return {"has no " + each.resource};
-    reasons.push_back(fmt::format("{} > {}", Needs(demand, each.resource), FormatAmount(each.resource, each.offered)));
+    reasons.push_back(fmt::format("{} {} > {}", each.resource, DescribeNeed(demand, each.resource),
+                                  FormatAmount(each.resource, each.offered)));
   }
   const std::string& model = shape.machine->accelerator.type.model;
   if (mismatch.accelerator)
@@ -63,8 +57,9 @@ std::vector<std::string> Misses(const Demand& demand, const Shape& shape) {
 }
 
 // Where the demand would go: a live node with room, else the cheapest launch, else any shape that holds it.
-const Shape* Arithmetic(const Snapshot& alone, const Demand& demand, const Fit& fit, UnixSeconds now,
-                        std::vector<std::string>& reasons) {
+// Adds the arithmetic to `reasons`.
+const Shape* FindHome(const Snapshot& alone, const Demand& demand, const Fit& fit, UnixSeconds now,
+                      std::vector<std::string>& reasons) {
   const Shape* shape = fit.shape;
   if (fit.verdict == Verdict::kNow) {
     reasons.push_back(fmt::format("node {} has room", shape->machine->name));
@@ -78,8 +73,8 @@ const Shape* Arithmetic(const Snapshot& alone, const Demand& demand, const Fit& 
     const bool live = fit.verdict == Verdict::kNow;
     const int64_t room = live ? alone.nodes.Find(shape->machine->name)->Free().Get(resource)
                               : Offered(*shape, resource, demand.standing);
-    reasons.push_back(
-        fmt::format("{} of {}{}", Needs(demand, resource), FormatAmount(resource, room), live ? " free" : ""));
+    reasons.push_back(fmt::format("{} {} of {}{}", resource, DescribeNeed(demand, resource),
+                                  FormatAmount(resource, room), live ? " free" : ""));
   });
   return shape;
 }
@@ -90,7 +85,7 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   const Fit fit = Judge(alone, demand);
   PoolExplanation row{.pool = pool.name, .verdict = fit.verdict};
   const Shape* shape =
-      fit.Fits() ? Arithmetic(alone, demand, fit, caller.now, row.reasons) : NearestInPool(*alone.inventory, demand);
+      fit.Fits() ? FindHome(alone, demand, fit, caller.now, row.reasons) : NearestInPool(*alone.inventory, demand);
   if (fit.verdict == Verdict::kUnknown) row.reasons.push_back(fit.doubt);
   if (shape == nullptr) {
     if (row.reasons.empty()) row.reasons.emplace_back("matches no instance type");
@@ -110,7 +105,7 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   const Fit fixed = Judge(alone, remedy->demand);
   if (!fixed.Fits()) return row;  // With a device claim, say, there is no telling where it lands.
   std::vector<std::string> unused;
-  const Shape& home = *Arithmetic(alone, remedy->demand, fixed, caller.now, unused);
+  const Shape& home = *FindHome(alone, remedy->demand, fixed, caller.now, unused);
   row.instance_type = TypeOrName(home);
   row.node_price = home.price;
   row.hourly_cost = home.price * DominantShare(remedy->demand.requests, home.Room());

@@ -88,15 +88,13 @@ void PlanAccelerator(const Snapshot& snapshot, const Pod& pod, Mutation& mutatio
   const AcceleratorType type = DemandOf(snapshot, pod).accelerator;
   if (type.empty()) return;
   PlanAffinity(snapshot, pod, type, mutation);
-  const std::vector<std::string>& sidecars = snapshot.policy->sidecars.containers;
-  std::vector<bool> is_sidecar;
-  for (const Container& each : pod.spec->containers) {
-    if (each.role == Container::Role::kApp)
-      is_sidecar.push_back(std::ranges::find(sidecars, each.name) != sidecars.end());
-  }
-  if (is_sidecar.empty()) return;
+  const std::vector<Container>& containers = pod.spec->containers;
+  const auto first_app = std::ranges::find(containers, Container::Role::kApp, &Container::role);
+  if (first_app == containers.end()) return;
+  const auto own = std::find_if(first_app, containers.end(),
+                                [&](const Container& each) { return !snapshot.policy->sidecars.Covers(each.name); });
   mutation.device = ImpliedDevice(snapshot, pod, type);
-  mutation.container = (std::ranges::find(is_sidecar, false) - is_sidecar.begin()) % is_sidecar.size();
+  mutation.container = own == containers.end() ? 0 : own - first_app;
 }
 
 std::vector<Requirements> Narrowed(const Mutation& mutation, const std::vector<Requirements>& terms) {

@@ -1,3 +1,5 @@
+#include "webhook/pod_edit.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 
 #include "model/quantity.h"
 #include "model/text.h"
-#include "webhook/remedy.h"
 
 namespace plimsoll {
 namespace {

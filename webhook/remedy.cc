@@ -93,27 +93,22 @@ std::optional<PodEdit> MendSize(const Step& step) {
   PodEdit edit{Op::kSetRequest, resource};
   int64_t milli = FindMilli(step.pod.spec->pod_requests, resource).value_or(0);
   const bool pod_level = milli > 0;
-  const std::vector<std::string>& sidecars = step.policy.sidecars.containers;
-  const auto is_sidecar = [&](const Container& each) {
-    return std::ranges::find(sidecars, each.name) != sidecars.end();
-  };
+  const Policy::Sidecars& sidecars = step.policy.sidecars;
+  const int64_t milli_per_unit = resource == kCpu ? 1 : 1000;
   for (const Container& container : step.pod.spec->containers) {
     const int64_t own = FindMilli(container.requests, resource).value_or(0);
-    if (pod_level || own <= milli ||
-        (is_sidecar(container) && own / 1000 <= step.policy.sidecars.allowance.memory && resource == kMemory)) {
-      continue;
-    }
+    const bool spared = sidecars.Covers(container.name) && own / milli_per_unit <= sidecars.allowance.Get(resource);
+    if (pod_level || own <= milli || spared) continue;
     milli = own;
     edit.container = container.name;
   }
-  const int64_t amount = resource == kCpu ? milli : milli / 1000;
+  const int64_t amount = milli / milli_per_unit;
   int64_t lower = amount - (need - offered);
   // Where one container cannot give up enough, each gives up its share in turn.
   if (lower <= 0)
     lower =
         static_cast<int64_t>(static_cast<double>(amount) * static_cast<double>(offered) / static_cast<double>(need));
-  if (amount == 0 || offered <= step.demand.sidecars.Get(resource) || (IsBytes(resource) && lower < kMi))
-    return std::nullopt;
+  if (amount == 0 || offered <= step.demand.Added(resource) || (IsBytes(resource) && lower < kMi)) return std::nullopt;
   edit.value = FormatAmount(resource, lower);
   return edit;
 }
@@ -163,9 +158,8 @@ std::vector<std::string> UnmetKeys(const Demand& demand, const Shape& shape) {
 
 std::string LabelValueOn(const Shape& shape, std::string_view key) {
   if (const auto own = shape.machine->labels.Find(key)) return std::string(*own);
-  const ValueSet* values = shape.pool->labels.Find(key);
-  const std::vector<std::string>* listed = values != nullptr ? values->Finite() : nullptr;
-  return listed != nullptr && !listed->empty() ? listed->front() : "";
+  const std::vector<std::string>& listed = shape.pool->labels.NamedValues(key);
+  return listed.empty() ? "" : listed.front();
 }
 
 const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Workload& workload, const Caller& caller) {

@@ -1,39 +1,14 @@
 // The smallest edit that gets a workload into one pool.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "webhook/admission.h"
+#include "webhook/pod_edit.h"
 
 namespace plimsoll {
-
-struct PodEdit {
-  enum class Op : uint8_t {
-    kSetLabel,
-    kRemoveLabel,
-    kSetSelector,
-    kRemoveSelector,
-    kRemoveAffinity,  // Its requirements on `key`; with no key, or if that empties a term, all of the required
-                      // affinity.
-    kRemoveNodeName,
-    kAddToleration,
-    kRemoveToleration,
-    kSetRequest,  // Of the resource `key`, in `container` or, with none, at pod level.
-  };
-
-  Op op = Op::kSetLabel;
-  std::string key;
-  std::string value;
-  std::string container;
-  Toleration toleration;
-};
-
-std::string_view Name(PodEdit::Op op);      // "set-label"
-std::string Describe(const PodEdit& edit);  // "set the label plimsoll.dev/tier: gpu"
-Pod Apply(const PodEdit& edit, Pod pod);
 
 struct Remedy {
   std::vector<PodEdit> edits;  // Empty if the workload is fine as it is.

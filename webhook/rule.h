@@ -40,6 +40,9 @@ struct Rule {
   bool on_resize = false;
 };
 
+// It can never be set to deny.
+inline constexpr std::string_view kVerdictUnknownRule = "verdict-unknown";
+
 // In the order in which findings are reported.
 std::span<const Rule> AllRules();
 std::vector<std::string> RuleIds();

@@ -28,7 +28,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"memory-near-limit", MemoryNearLimit},
     {"scale-from-zero", ScaleFromZero},
     {"pool-blocked", PoolBlocked},
-    {"verdict-unknown", VerdictUnknown},
+    {kVerdictUnknownRule, VerdictUnknown},
 });
 
 }  // namespace

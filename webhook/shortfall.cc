@@ -10,16 +10,6 @@
 namespace plimsoll {
 namespace {
 
-// "30Gi + 2574Mi sidecars = 33294Mi", "16 nvidia.com/gpu"
-std::string Need(const Shortfall& shortfall, int64_t sidecars) {
-  const std::string& resource = shortfall.resource;
-  const auto amount = [&](int64_t value) { return FormatAmount(resource, value, Round::kUp); };
-  const std::string total = amount(shortfall.need) + (resource == kMemory ? "" : " " + Printable(resource));
-  return sidecars == 0
-             ? total
-             : fmt::format("{} + {} sidecars = {}", amount(shortfall.need - sidecars), amount(sidecars), total);
-}
-
 std::string Offer(const Case& given, const Shortfall& shortfall) {
   const Shape& shape = *given.fit.shape;
   const std::string& resource = shortfall.resource;
@@ -40,6 +30,15 @@ std::string Offer(const Case& given, const Shortfall& shortfall) {
   return fmt::format("the {} node in pool {}{} offers {}{}{}", largest ? "largest" : "nearest", pool,
                      type.empty() ? "" : " (" + Printable(type) + ")",
                      IsAcceleratorResource(resource) ? "at most " : "", amount, caveat);
+}
+
+std::string SmallerRequest(const Demand& demand, const Shortfall& shortfall) {
+  const std::string& resource = shortfall.resource;
+  const int64_t added = demand.Added(resource);
+  if (shortfall.offered > added) return "Request at most " + FormatAmount(resource, shortfall.offered - added);
+  if (added == 0) return "Remove the request";
+  return demand.sidecars.Get(resource) > 0 ? "The sidecars alone do not fit: select larger nodes"
+                                           : "The overhead alone does not fit: select larger nodes";
 }
 
 // The cheapest other pool that holds the pod and that its namespace may use. A CPU pod is never sent to accelerators.
@@ -73,14 +72,12 @@ const Shortfall* FindShortfall(const Case& given, ResourceTest wanted) {
 }
 
 Problem TooBig(const Case& given, const Shortfall& shortfall) {
-  const int64_t sidecars = given.demand.sidecars.Get(shortfall.resource);
-  const int64_t at_most = shortfall.offered - sidecars;
-  std::string fix = at_most > 0
-                        ? "Request at most " + FormatAmount(shortfall.resource, at_most)
-                        : (sidecars > 0 ? "The sidecars alone do not fit: select larger nodes" : "Remove the request");
+  const std::string& resource = shortfall.resource;
+  std::string fix = SmallerRequest(given.demand, shortfall);
   if (const Shape* other = FindAlternative(given)) fix += ", or use pool " + Quoted(other->pool->name);
   // Later admission may add tolerations, so a draft has to be too big for tainted pools too.
-  return {.message = fmt::format("needs {}, but {}.", Need(shortfall, sidecars), Offer(given, shortfall)),
+  return {.message = fmt::format("needs {}{}, but {}.", DescribeNeed(given.demand, resource),
+                                 resource == kMemory ? "" : " " + Printable(resource), Offer(given, shortfall)),
           .fix = fix + ".",
           .mendable = given.IsDraft() &&
                       Judge(given.snapshot, given.demand.IgnoringTaints(), false).verdict != Verdict::kNever};
@@ -93,7 +90,7 @@ std::optional<Problem> TooMuch(const Case& given, ResourceTest wanted) {
 
 bool AsksForImpossibleMix(const Case& given) {
   if (!given.Never()) return false;
-  Demand one_of_each{.tolerations = {{.op = Operator::kExists}}};
+  Demand one_of_each{.tolerations = TolerateEverything()};
   for (const auto& each : given.demand.requests.others) {
     if (IsAcceleratorResource(each.first) && IsOffered(given.inventory, each.first))
       one_of_each.requests.Set(each.first, 1);

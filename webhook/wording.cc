@@ -30,6 +30,17 @@ std::vector<Origin> RequirementsOf(const Case& given) {
   return origins;
 }
 
+std::string DescribeNeed(const Demand& demand, std::string_view resource) {
+  const auto amount = [&](int64_t value) { return FormatAmount(resource, value, Round::kUp); };
+  const int64_t need = demand.requests.Get(resource);
+  const int64_t added = demand.Added(resource);
+  if (added == 0 || added >= need) return amount(need);
+  std::string sum = amount(need - added);
+  if (const int64_t sidecars = demand.sidecars.Get(resource)) sum += fmt::format(" + {} sidecars", amount(sidecars));
+  if (const int64_t overhead = demand.overhead.Get(resource)) sum += fmt::format(" + {} overhead", amount(overhead));
+  return fmt::format("{} = {}", sum, amount(need));
+}
+
 std::string ChooseFrom(std::string_view typed, const std::vector<std::string>& choices, std::string_view lead_in) {
   if (choices.empty()) return fmt::format("{} none; remove it.", lead_in);
   const std::string meant = Closest(typed, choices);

@@ -19,6 +19,9 @@ struct Origin {
 // The pod's requirements as written. Of several affinity terms, those of the first.
 std::vector<Origin> RequirementsOf(const Case& given);
 
+// "30Gi + 2574Mi sidecars = 33294Mi", or the total alone where nothing is added.
+std::string DescribeNeed(const Demand& demand, std::string_view resource);
+
 // `Did you mean "h100"? The cluster has a10g, h100.`
 std::string ChooseFrom(std::string_view typed, const std::vector<std::string>& choices, std::string_view lead_in);
 

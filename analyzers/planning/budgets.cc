@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "analyzers/survey.h"
 #include "model/text.h"
 
 namespace plimsoll::planning {
@@ -30,9 +31,7 @@ int64_t Allowed(const DisruptionBudget& budget, int64_t healthy, int64_t expecte
 }  // namespace
 
 Budgets::Budgets(const Snapshot& snapshot)
-    : budgets_(snapshot.budgets.Sorted()),
-      unreadable_(snapshot.SourceOf(Kind::kDisruptionBudget) == Source::kForbidden ||
-                  snapshot.SourceOf(Kind::kDisruptionBudget) == Source::kStale) {
+    : budgets_(snapshot.budgets.Sorted()), unreadable_(IsUnreadable(snapshot, Kind::kDisruptionBudget)) {
   for (size_t i = 0; i < budgets_.size(); ++i) {
     if (budgets_[i]->selector) index_.Add(static_cast<int>(i), budgets_[i]->ns, *budgets_[i]->selector);
   }

@@ -125,7 +125,11 @@ class Consolidator {
         consider(kNone, cheapest);
       }
       if (offer == kNone) return kNone;
-      host == kNone ? void(host = layout_.Open(offer)) : layout_.Resize(host, offer);
+      if (host == kNone) {
+        host = layout_.Open(offer);
+      } else {
+        layout_.Resize(host, offer);
+      }
     }
     if (host != kNone) layout_.Put(batch, host);
     return host;

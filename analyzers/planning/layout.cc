@@ -128,7 +128,11 @@ void Layout::SetOffer(int host, int offer) {
     cost_ += sign * each.cost;
     nodes_in_zone_[site.zone] += sign;
     peers_.CountNode(there.area, sign);
-    sign > 0 ? there.free += each.room : there.free -= each.room;
+    if (sign > 0) {
+      there.free += each.room;
+    } else {
+      there.free -= each.room;
+    }
   }
   there.offer = offer;
   there.closed = offer == kNone;

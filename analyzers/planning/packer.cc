@@ -113,13 +113,15 @@ void Pack(Layout& layout, Queue queue) {
   std::set<int32_t, std::greater<>> weights;
   for (const Site& site : layout.problem().sites) weights.insert(layout.problem().pools[site.pool].weight);
   Launcher launcher(layout, queue, false);
-  for (size_t steps = SIZE_MAX; std::exchange(steps, layout.steps().size()) != layout.steps().size();) {
+  size_t steps_before = 0;
+  do {
+    steps_before = layout.steps().size();
     UseRoom(layout, queue);
     for (const int32_t weight : weights) LaunchNodes(layout, queue, launcher, weight);
     for (Entry& entry : queue) {
       if (entry.left > 0) GrowPlannedNodes(layout, entry);
     }
-  }
+  } while (layout.steps().size() != steps_before);
   RepackSpreadPods(layout, queue);
 }
 

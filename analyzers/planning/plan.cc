@@ -59,7 +59,11 @@ Plan MakePlan(const Snapshot& snapshot, const std::vector<const Pod*>& pods, Uni
   std::vector<const Pod*> waiting;
   for (const Pod* pod : pods) {
     std::string reason = planning::WhyUnplannable(*pod);
-    reason.empty() ? waiting.push_back(pod) : plan.unplaced.push_back({pod, std::move(reason)});
+    if (reason.empty()) {
+      waiting.push_back(pod);
+    } else {
+      plan.unplaced.push_back({pod, std::move(reason)});
+    }
   }
   const planning::Problem problem(snapshot, waiting, {}, now);
   Layout layout(problem);

@@ -4,37 +4,25 @@
 #include <map>
 #include <tuple>
 
+#include "analyzers/headroom.h"
 #include "analyzers/planning/variants.h"
 #include "catalog/rank.h"
 #include "cluster/demand.h"
-#include "cluster/node_pool_shapes.h"
-#include "cluster/pool_load.h"
 
 namespace plimsoll::planning {
 namespace {
 
-constexpr std::string_view kNodes = "nodes";
-
 LaunchPool Describe(const Snapshot& snapshot, const ShapeGroup& group) {
   LaunchPool pool{.group = &group};
-  const std::string& name = group.pool().name;
-  if (group.pool().source == Pool::Source::kDeclared) {
-    const PoolState* live = snapshot.pools.Find(name);
-    if (const std::optional<int64_t> most = snapshot.policy->FindPool(name)->max_nodes) {
-      pool.limited = {std::string(kNodes)};
-      pool.headroom = {*most - (live != nullptr ? live->nodes : 0)};
-    }
-    return pool;
+  for (const auto& [limit, left] : LimitsLeft(snapshot, group.pool())) {
+    pool.limited.push_back(limit);
+    pool.headroom.push_back(left);
   }
-  const NodePool& node_pool = *snapshot.node_pools.Find(name);
+  if (group.pool().source == Pool::Source::kDeclared) return pool;
+  const NodePool& node_pool = *snapshot.node_pools.Find(group.pool().name);
   pool.weight = node_pool.weight;
   if (node_pool.replicas) pool.closed = "is static";
   if (!node_pool.ready) pool.closed = "is not ready";
-  const Resources used = InUse(snapshot, node_pool);
-  for (const auto& [resource, limit] : node_pool.limits) {
-    pool.limited.push_back(resource);
-    pool.headroom.push_back(limit - used.Get(resource));
-  }
   return pool;
 }
 
@@ -170,15 +158,8 @@ class SiteBuilder {
 
 std::vector<int64_t> ChargeOf(const Problem& problem, const LaunchPool& pool, const Shape& shape) {
   std::vector<int64_t> charge;
-  for (const std::string& resource : pool.limited) {
-    int64_t amount = std::max(shape.machine->capacity.Get(resource), shape.allocatable.Get(resource));
-    if (resource == kNodes) amount = 1;
-    if (resource == kMemory) {
-      const NodePool& node_pool = *problem.snapshot.node_pools.Find(shape.pool->name);
-      amount = EstimateFor(problem.snapshot, node_pool, *InstanceTypeOf(shape)).memory.Capacity();
-    }
-    charge.push_back(amount);
-  }
+  charge.reserve(pool.limited.size());
+  for (const std::string& limit : pool.limited) charge.push_back(ChargeAgainst(problem.snapshot, shape, limit));
   return charge;
 }
 

@@ -103,7 +103,7 @@ std::vector<Variant> Variants::Of(const std::shared_ptr<const ShapeGroup>& group
     }
     Variant variant{choices.empty() ? group : Narrowed(group, choices), Labels(chosen)};
     // The two spellings of the zone label can be given values that disagree.
-    if (variant.group->pool().labels.Intersects(Selector())) variants.push_back(std::move(variant));
+    if (variant.group->pool().labels.IsSatisfiable()) variants.push_back(std::move(variant));
   }
   return variants;
 }

@@ -78,6 +78,38 @@ TEST(Tiers, APodIsNotConfinedToOneWhileOtherPoolsMayBeOutOfSight) {
   EXPECT_EQ(Admitted(cluster, TooBig(), tiers + "inventory: partial"), "allowed now");
 }
 
+TEST(Tiers, ATolerationFromThePodsOwnTierIsNoProofThatItReachesAnother) {
+  const std::string taints = "taints: [{key: nvidia.com/gpu, effect: NoSchedule}]";
+  const std::string tiers = "tiers: [{name: shared, nodeSelector: {shared: 'yes'}, " + taints +
+                            "}, {name: reserved, nodeSelector: {owner: lab}, namespaces: [lab], " + taints + "}]";
+  const std::string size = "cpu: 4, memory: 8Gi";
+  const std::string pod = PodYaml("pod", "", "", "labels: {plimsoll.dev/tier: shared}");
+  EXPECT_THAT(Admitted("", pod, tiers), StartsWith("allowed unknown"));
+  EXPECT_EQ(Admitted(NodeYaml("n", size, "shared: 'yes'", taints), pod, tiers), "allowed now");
+  EXPECT_THAT(Admitted(NodeYaml("n", size, "shared: 'yes', owner: lab", taints), pod, tiers), StartsWith("denied"));
+  EXPECT_THAT(Admitted("", PodYaml("pod", "", "tolerations: [{key: nvidia.com/gpu}]"), tiers), StartsWith("denied"));
+}
+
+TEST(Admission, AnyLabelForTheInstanceTypeOrFamilyNamesTheAccelerator) {
+  for (const std::string label :
+       {"beta.kubernetes.io/instance-type: g5.xlarge", "eks.amazonaws.com/instance-family: g5"}) {
+    EXPECT_EQ(Admitted(NodeYaml("n", "cpu: 4, memory: 8Gi, nvidia.com/gpu: 1", label),
+                       PodYaml("pod", "nvidia.com/gpu: 1", "nodeSelector: {" + label + "}"),
+                       "accelerators: {requireType: true}"),
+              "allowed now");
+  }
+}
+
+TEST(Admission, TheLargestRequestLeavesRoomForTheRuntimesOverhead) {
+  const auto sandboxed = [](const std::string& memory) {
+    return Admitted(SmallNode(), PodYaml("pod", "memory: " + memory, "overhead: {memory: 192Mi}"),
+                    "sidecars: {memory: 1Gi}");
+  };
+  EXPECT_THAT(sandboxed("7Gi"),
+              AllOf(HasSubstr("needs 7Gi + 1Gi sidecars + 192Mi overhead = 8384Mi"), HasSubstr("at most 6976Mi")));
+  EXPECT_EQ(sandboxed("6976Mi"), "allowed now");
+}
+
 TEST(Admission, TheWebhookAndCheckAgreeOnAMutatedPod) {
   const auto snapshot =
       ClusterFrom(NodeYaml("cpu", "cpu: 4, memory: 8Gi", "disk: ssd") +
@@ -180,6 +212,15 @@ TEST(Resize, JudgesOnlyGrowth) {
   EXPECT_TRUE(resize("1Gi", "8Gi"));
   EXPECT_FALSE(resize("1Gi", "9Gi"));
   EXPECT_TRUE(resize("20Gi", "19Gi"));
+}
+
+TEST(Resize, IsNotRefusedOverAResourceThatDidNotGrow) {
+  const auto snapshot = ClusterFrom(SmallNode() + ControllerYaml("DaemonSet", "memory: 2Gi"));
+  const auto sized = [](const std::string& cpu) {
+    return WorkloadFrom(PodYaml("pod", "memory: 7Gi, cpu: " + cpu, "nodeName: small"));
+  };
+  EXPECT_TRUE(ValidateResize(*snapshot, sized("2"), sized("1").pod, {}).Allowed());
+  EXPECT_FALSE(ValidateResize(*snapshot, sized("5"), sized("1").pod, {}).Allowed());
 }
 
 constexpr std::string_view kReview = R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{

@@ -43,6 +43,14 @@ TEST(Explain, ShowsTheArithmeticAndTheLargestRequestThatFits) {
   EXPECT_THAT(Row("cpu", pod).fix, IsEmpty());
 }
 
+TEST(Explain, DoesNotShrinkASidecarThatTheAllowanceWouldMakeUp) {
+  const auto cluster = ClusterFrom(NodeYaml("n", "cpu: 4, memory: 8Gi"), "sidecars: {cpu: 3, containers: [proxy]}");
+  const std::string pod =
+      PodYaml("p", "cpu: 2", "initContainers: [{name: proxy, restartPolicy: Always, resources: {requests: {cpu: 3}}}]");
+  EXPECT_EQ(DescribeFix(ExplainWorkload(*cluster, WorkloadFrom(pod), {}).pools.at(0).fix),
+            "Request 1 cpu in container \"main\".");
+}
+
 TEST(Explain, PricesTheCheapestTypeThatFits) {
   EXPECT_EQ(Row("cpu", PodYaml("p", "cpu: 1")).instance_type, "m5.large");
   EXPECT_EQ(Row("cpu", PodYaml("p", "cpu: 3")).instance_type, "m5.4xlarge");

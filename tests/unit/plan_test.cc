@@ -226,6 +226,14 @@ TEST(Consolidate, SpendsABudgetOnceAcrossAllNodes) {
   EXPECT_EQ(drained("minAvailable: 30%"), 3);
 }
 
+TEST(Consolidate, MovesNoPodUntilTheBudgetsHaveLoaded) {
+  Store store(PolicyFrom(""), TestCatalogs());
+  PutAll(store, Worker("a") + Running("a", "a", "1") + Worker("b") + Running("b", "b", "1"));
+  EXPECT_EQ(Consolidate(*store.Publish(), 0).removals.size(), 1);
+  store.SetSource(Kind::kDisruptionBudget, Source::kLoading);
+  EXPECT_THAT(Consolidate(*store.Publish(), 0).removals, IsEmpty());
+}
+
 TEST(Consolidate, KeepsWhatMustNotMove) {
   const std::string other = Worker("z", "topology.kubernetes.io/zone: b") + PodYaml("anchor", "cpu: 1", "nodeName: z");
   const std::map<std::string, std::string> cases = {

@@ -31,7 +31,7 @@ std::optional<Problem> AcceleratorTypeConflict(const Case& given) {
   const bool by_shapes = given.Never() && given.fit.mismatch.accelerator && OffersType(given.inventory, type);
   if (given.fit.Fits() || (!by_names && !by_shapes)) return std::nullopt;
 
-  Demand type_alone{.tolerations = {{.op = Operator::kExists}}, .accelerator = type};
+  Demand type_alone{.tolerations = TolerateEverything(), .accelerator = type};
   const Shape* has_it = given.inventory.FindFit(type_alone);
   std::string culprit = "its node selector and affinity";
   for (const Origin& origin : RequirementsOf(given)) {

@@ -12,8 +12,9 @@ namespace {
 
 bool PinsType(const Selector& term) {
   return std::ranges::any_of(term.constraints(), [](const Selector::Constraint& each) {
-    return each.values.Finite() != nullptr &&
-           (IsAcceleratorLabel(each.key) || each.key == label::kInstanceType || each.key == label::kInstanceFamily);
+    // Under any prefix: the older beta label and EKS Auto Mode's say the same.
+    const bool names_instance = each.key.ends_with("/instance-type") || each.key.ends_with("/instance-family");
+    return each.values.Finite() != nullptr && (names_instance || IsAcceleratorLabel(each.key));
   });
 }
 

@@ -27,7 +27,7 @@ std::optional<Problem> MemoryNearLimit(const Case& given) {
     return FormatAmount(kMemory, allocatable - shape->daemons->requests.memory);
   };
   const std::string need = FormatAmount(kMemory, given.demand.requests.memory, Round::kUp);
-  const std::string at_most = FormatAmount(kMemory, SafeMemory(*shape) - given.demand.sidecars.memory);
+  const std::string at_most = FormatAmount(kMemory, SafeMemory(*shape) - given.demand.Added(kMemory));
   if (shape->memory_observed) {
     return Problem{
         fmt::format("needs {}: a live {} offers {}, but Karpenter estimates {} and may not launch one for it.", need,

@@ -1,7 +1,7 @@
 // The pod selects a label that nodes gain only after boot, so it runs on a warm node but never causes a launch.
 #include <fmt/core.h>
 
-#include "fit/doubts.h"
+#include "fit/boot_labels.h"
 #include "model/text.h"
 #include "webhook/rules/checks.h"
 

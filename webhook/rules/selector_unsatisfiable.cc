@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMostPaired = 12;
 
 bool CanMeet(const Inventory& inventory, const Requirements& requirements) {
-  return inventory.FindFit({.terms = {Selector(requirements)}, .tolerations = {{.op = Operator::kExists}}}) != nullptr;
+  return inventory.FindFit({.terms = {Selector(requirements)}, .tolerations = TolerateEverything()}) != nullptr;
 }
 
 Problem Unmet(const Inventory& inventory, const Origin& origin) {
@@ -46,7 +46,7 @@ Problem Explain(const Case& given, const std::vector<Origin>& origins) {
     return {"its required node affinity has no term with a requirement, which matches no node.",
             "Remove the empty affinity."};
   }
-  const auto contradict = [](const Requirements& pair) { return !Selector(pair).Intersects(Selector()); };
+  const auto contradict = [](const Requirements& pair) { return !Selector(pair).IsSatisfiable(); };
   if (auto problem = FindPair(origins, "no label can satisfy", contradict)) return *problem;
   for (const Origin& origin : origins) {
     if (!CanMeet(given.inventory, {origin.requirement})) return Unmet(given.inventory, origin);

@@ -64,6 +64,15 @@ bool Opens(const Toleration& toleration, const Taint& taint) {
   return Tolerates({toleration}, {taint.key, taint.value.empty() ? toleration.value : taint.value, taint.effect});
 }
 
+// The pod's own tier holds it to other labels, and is what gives it the tolerations.
+bool SharesTaintsWithOwnTier(const Tier& tier, const Case& given) {
+  const Tier* own = NamedTier(given.policy, given.pod);
+  if (own == nullptr || own->node_selector.empty() || tier.node_selector.empty()) return false;
+  const std::vector<Toleration> granted = TolerationsFor(own->taints);
+  return std::ranges::all_of(tier.taints,
+                             [&](const Taint& taint) { return !taint.Repels() || Tolerates(granted, taint); });
+}
+
 bool ToleratesItsWayIn(const Tier& tier, const Case& given) {
   const auto tolerated = [&](const Taint& taint) {
     return !taint.Repels() || std::ranges::any_of(given.demand.tolerations, [&](const Toleration& each) {
@@ -76,7 +85,7 @@ bool ToleratesItsWayIn(const Tier& tier, const Case& given) {
   if (doubts.blind.empty() && FindInside(tier, given.inventory, Demand().IgnoringTaints()) != nullptr) return false;
   // With no shapes of the tier to ask: can any term be met on its labels? A node named outright is taken on trust.
   const Selector wanted(RequireAll(tier.node_selector));
-  return !given.demand.bound &&
+  return !given.demand.bound && !SharesTaintsWithOwnTier(tier, given) &&
          std::ranges::any_of(given.demand.terms, [&](const Selector& term) { return term.Intersects(wanted); });
 }
 

@@ -16,13 +16,7 @@ std::optional<Problem> TolerationMissing(const Case& given) {
       std::ranges::any_of(given.fit.mismatch.shortfalls, [](const Shortfall& each) { return each.offered == 0; });
   if (!given.Never() || taints.empty() || lacks_devices || InForbiddenTier(given, *given.fit.shape))
     return std::nullopt;
-  std::vector<std::string> described;
-  std::vector<std::string> tolerations;
-  for (const Taint& taint : taints) {
-    described.push_back(Describe(taint));
-    tolerations.push_back(Describe(TolerationFor(taint)));
-  }
-  std::string fix = "Add to spec.tolerations: " + Listed(tolerations, tolerations.size());
+  std::string fix = "Add to spec.tolerations: " + DescribeTolerationsFor(taints);
   for (const Tier& tier : given.policy.tiers) {
     if (given.pod.labels.Find(label::kTier) || !InTier(tier, *given.fit.shape)) continue;
     if (!std::ranges::all_of(taints, [&](const Taint& taint) { return Tolerates(TolerationsFor(tier.taints), taint); }))
@@ -31,7 +25,7 @@ std::optional<Problem> TolerationMissing(const Case& given) {
     break;
   }
   return Problem{.message = fmt::format("needs pool {}, but does not tolerate its taint {}.",
-                                        Quoted(given.fit.shape->pool->name), Listed(described)),
+                                        Quoted(given.fit.shape->pool->name), Listed(DescribeEach(taints))),
                  .fix = fix + ".",
                  .mendable = true};
 }
