@@ -53,6 +53,7 @@ bool KeepsItsRoom(const Policy& policy, const NodeState& state, const NodeShapes
   const auto before = today.find(state.node->name);
   const auto after = changed.find(state.node->name);
   if (before == today.end() || after == changed.end()) return false;
+  if (!Fits(state.requested, after->second->allocatable)) return false;  // It has lost a resource that they use.
   const DaemonLoad& was = *before->second->daemons;
   const DaemonLoad& is = *after->second->daemons;
   return (Fits(is.requests, was.requests) && Fits(is.critical, was.critical)) ||

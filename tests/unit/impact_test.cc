@@ -28,6 +28,7 @@ std::vector<std::string> StrandedByShrinking(const std::string& node) {
 TEST(Impact, APodIsStrandedOnlyIfItsOwnNodeWillNotTakeItBack) {
   const std::string size = "cpu: 16, memory: 60Gi";
   EXPECT_THAT(StrandedByShrinking(NodeYaml("n", size)), IsEmpty());
+  EXPECT_THAT(StrandedByShrinking(NodeYaml("n", "cpu: 4, memory: 60Gi")), ElementsAre("big"));
   EXPECT_THAT(StrandedByShrinking(NodeYaml("n", size, "", "taints: [{key: retiring, effect: NoSchedule}]")),
               ElementsAre("big"));
   EXPECT_THAT(StrandedByShrinking(
