@@ -45,4 +45,7 @@ class RequestJson {
 // Appends `text`, which must be UTF-8, as a quoted JSON string.
 void AppendJsonString(std::string& out, std::string_view text);
 
+// Starts the next item of the list or map that is open at the end of `out`.
+inline std::string& NextJsonItem(std::string& out) { return out.back() == '[' || out.back() == '{' ? out : out += ','; }
+
 }  // namespace plimsoll

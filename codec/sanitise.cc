@@ -12,7 +12,8 @@ namespace plimsoll {
 namespace {
 
 // The allow-list, by kind. A field with no value is kept whole; a map names what to keep of the field or, in a list, of
-// each item. A decoder that comes to read another field needs it here too.
+// each item. A decoder that comes to read another field needs it here too and, for a pod, in
+// codec/protobuf_schemas.cc.
 constexpr std::string_view kAllowList = R"(
 any: &any
   metadata: &metadata
@@ -108,18 +109,13 @@ const Allowed& AllowedOf(Kind kind) {
   return *all.Find(Info(kind).name);
 }
 
-void Separate(std::string& out) {
-  if (out.back() != '{' && out.back() != '[') out += ',';
-}
-
 void AppendValue(std::string& out, Value value, const Allowed& allowed);
 
 void AppendFields(std::string& out, Value map, const Allowed& allowed) {
   for (const auto& [key, field] : map.Fields()) {
     const Allowed* inner = field ? allowed.Find(key) : nullptr;
     if (inner == nullptr) continue;
-    Separate(out);
-    AppendJsonString(out, key);
+    AppendJsonString(NextJsonItem(out), key);
     AppendValue(out += ':', field, *inner);
   }
 }
@@ -129,10 +125,7 @@ void AppendValue(std::string& out, Value value, const Allowed& allowed) {
     out += value.Json();
   } else if (value.IsList()) {
     out += '[';
-    for (const Value item : value.Items()) {
-      Separate(out);
-      AppendValue(out, item, allowed);
-    }
+    for (const Value item : value.Items()) AppendValue(NextJsonItem(out), item, allowed);
     out += ']';
   } else {
     AppendFields(out += '{', value, allowed);

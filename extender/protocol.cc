@@ -40,22 +40,19 @@ std::vector<Candidate> ReadCandidates(const Attempt& attempt, Value args) {
   return candidates;
 }
 
-// Starts the next item of an open list or map.
-std::string& Next(std::string& out) { return out.back() == '[' || out.back() == '{' ? out : out += ','; }
-
 std::string FilterReply(Value args, const std::vector<Candidate>& candidates) {
   std::string reply;
   if (Field(args, "NodeNames")) {
     reply = R"({"NodeNames":[)";
     for (const Candidate& each : candidates) {
-      if (each.Passes()) AppendJsonString(Next(reply), each.name);
+      if (each.Passes()) AppendJsonString(NextJsonItem(reply), each.name);
     }
     reply += ']';
   } else {
     reply = R"({"Nodes":{"items":[)";
     size_t index = 0;
     for (const Value node : Field(args, "Nodes")["items"].Items()) {
-      if (candidates[index++].Passes()) Next(reply) += node.Json();
+      if (candidates[index++].Passes()) NextJsonItem(reply) += node.Json();
     }
     reply += "]}";
   }
@@ -65,7 +62,7 @@ std::string FilterReply(Value args, const std::vector<Candidate>& candidates) {
   const bool shortlisted = std::ranges::any_of(candidates, &Candidate::dropped);
   for (const Candidate& each : candidates) {
     if (shortlisted || each.refusal.empty()) continue;
-    AppendJsonString(Next(reply), each.name);
+    AppendJsonString(NextJsonItem(reply), each.name);
     AppendJsonString(reply += ':', each.refusal);
   }
   return reply += R"(},"Error":""})";
@@ -112,7 +109,7 @@ std::string Extender::Prioritize(const Snapshot& snapshot, Value args, int64_t n
   std::string reply = "[";
   for (const Candidate& each : candidates) {
     if (each.score == 0) continue;  // The scheduler gives zero to a host that is left out.
-    AppendJsonString(Next(reply) += R"({"Host":)", each.name);
+    AppendJsonString(NextJsonItem(reply) += R"({"Host":)", each.name);
     reply.append(R"(,"Score":)").append(std::to_string(each.score)) += '}';
   }
   return reply += ']';
@@ -128,10 +125,10 @@ std::string Extender::Preempt(const Snapshot& snapshot, Value args, int64_t now_
     const NodeState* state = snapshot.nodes.Find(name);
     if (victims.Items().empty() || (state != nullptr && !Veto(attempt, *state, Freed(*state, victims)).empty()))
       continue;
-    AppendJsonString(Next(reply), name);
+    AppendJsonString(NextJsonItem(reply), name);
     reply += R"(:{"Pods":[)";
     for (const Value victim : victims.Items()) {
-      AppendJsonString(Next(reply) += R"({"UID":)", VictimUid(victim));
+      AppendJsonString(NextJsonItem(reply) += R"({"UID":)", VictimUid(victim));
       reply += '}';
     }
     reply.append(R"(],"NumPDBViolations":)").append(std::to_string(Field(entry, "NumPDBViolations").Integer())) += '}';

@@ -6,14 +6,13 @@
 #include <array>
 #include <exception>
 
-#include "codec/json.h"
 #include "model/error.h"
 #include "model/text.h"
 
 namespace plimsoll {
 namespace {
 
-constexpr size_t kMaxResponseBytes = size_t{1} << 30;
+constexpr std::string_view kProtobuf = "application/vnd.kubernetes.protobuf";
 
 using CurlList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
@@ -25,7 +24,6 @@ struct Transfer {
   const ApiRequest& request;
   std::string body;
   bool streaming = false;
-  bool ended_by_caller = false;
   std::exception_ptr thrown;
 
   int Status() const {
@@ -35,22 +33,19 @@ struct Transfer {
   }
 
   bool OnHeader(std::string_view line) {
-    if (line != "\r\n" || !request.on_line || Status() != 200) return true;
+    if (line != "\r\n" || !request.on_open || Status() != 200) return true;
     streaming = true;
-    if (request.on_open) request.on_open();
+    const char* type = nullptr;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
+    request.on_open(type != nullptr && std::string_view(type).starts_with(kProtobuf) ? Encoding::kProtobuf
+                                                                                     : Encoding::kJson);
     return true;
   }
 
   bool OnBody(std::string_view data) {
-    const size_t searched = body.size();
-    body += data;
-    size_t start = 0;
-    for (size_t end = searched; streaming && (end = body.find('\n', end)) != std::string::npos; start = ++end) {
-      ended_by_caller = !request.on_line(std::string_view(body).substr(start, end - start));
-      if (ended_by_caller) return false;
-    }
-    body.erase(0, start);
-    return body.size() < kMaxResponseBytes;
+    if (!streaming) return (body += data).size() <= kMaxObjectBytes;
+    request.on_data(data);
+    return true;
   }
 
   template <bool (Transfer::*Handle)(std::string_view)>
@@ -99,11 +94,13 @@ void SetUpTransport(CURL* curl, const Connection& connection, const Credentials:
   curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
   curl_easy_setopt(curl, CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   // One watch can lose its peer while others are answered. These find it in half a minute; the defaults take ten.
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPIDLE, 10L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPINTVL, 2L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 10L);
+  curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 16'384L);  // Each watch holds one for as long as it runs.
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "plimsoll");
   curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, connection.insecure ? 0L : 1L);
   curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, connection.insecure ? 0L : 2L);
@@ -127,8 +124,7 @@ CURL* NewHandle() {
 std::string ApiResponse::Problem() const {
   if (status == 0) return failure;
   try {
-    JsonParser parser;
-    return fmt::format("{}: {}", status, Printable(parser.Parse(body)["message"].View()));
+    return fmt::format("{}: {}", status, Printable(StatusMessage(body)));
   } catch (const InputError&) {
     return fmt::format("HTTP status {}", status);
   }
@@ -158,7 +154,8 @@ ApiResponse Client::SendOnce(const ApiRequest& request) {
 
   CurlList connect_to(nullptr, curl_slist_free_all);
   CurlList headers(nullptr, curl_slist_free_all);
-  Append(headers, "Accept: application/json");
+  Append(headers, request.prefers_protobuf ? fmt::format("Accept: {}, application/json", kProtobuf)
+                                           : "Accept: application/json");
   Append(headers, "Expect:");
   if (!login.token.empty() && connection.server.starts_with("https://"))
     Append(headers, "Authorization: Bearer " + login.token);
@@ -188,7 +185,7 @@ ApiResponse Client::SendOnce(const ApiRequest& request) {
                        static_cast<int>(std::min<curl_off_t>(retry_after, 60))};
   curl_easy_reset(curl);  // Drops the pointers to this frame; the connection stays.
   if (transfer.thrown) std::rethrow_exception(transfer.thrown);
-  if (result == CURLE_OK || transfer.ended_by_caller) return response;
+  if (result == CURLE_OK) return response;
   return {.failure = Printable(detail[0] != 0 ? detail.data() : curl_easy_strerror(result))};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "codec/api_reply.h"
 #include "kube/credentials.h"
 
 namespace plimsoll {
@@ -14,13 +15,14 @@ struct ApiRequest {
   std::string path;  // With its query, already escaped.
   std::string body;
   std::string content_type = "application/json";
+  bool prefers_protobuf = false;
   int timeout_seconds = 60;
 
   std::function<bool()> cancelled;  // Asked about once a second.
 
-  // For a watch: called once when the server answers 200, then with each line as it arrives, until one returns false.
-  std::function<void()> on_open;
-  std::function<bool(std::string_view)> on_line;
+  // With these, the body of a 200 is not kept: `on_open` is called once, then `on_data` with each piece as it arrives.
+  std::function<void(Encoding)> on_open;
+  std::function<void(std::string_view)> on_data;
 };
 
 struct ApiResponse {

@@ -1,8 +1,9 @@
 #include "kube/list.h"
 
 #include <algorithm>
+#include <optional>
 
-#include "codec/json.h"
+#include "codec/api_reply.h"
 #include "kube/clock.h"
 #include "model/error.h"
 
@@ -21,35 +22,38 @@ Listing Refused(Client& client, const KindInfo& info, const ApiResponse& respons
 
 }  // namespace
 
-std::string CollectionQuery(Kind kind) {
+ApiRequest CollectionRequest(Kind kind, const std::string& parameters) {
   const KindInfo& info = Info(kind);
-  return info.Path() + (info.field_selector.empty() ? "?" : "?fieldSelector=" + EscapeQuery(info.field_selector) + "&");
+  const std::string selector =
+      info.field_selector.empty() ? "" : "fieldSelector=" + EscapeQuery(info.field_selector) + "&";
+  // Pods are most of the traffic. The API server already encodes each change to one as protobuf, for the scheduler.
+  return {.path = info.Path() + "?" + selector + parameters, .prefers_protobuf = kind == Kind::kPod};
 }
 
 Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop,
-                const std::function<void()>& on_restart) {
-  JsonParser parser;
+                const std::function<void()>& on_restart) try {
   std::string next_page;
   for (int retries = 0;;) {
-    const ApiResponse response =
-        client.Send({.path = CollectionQuery(kind) + "limit=500&continue=" + EscapeQuery(next_page),
-                     .cancelled = [&] { return stop.stop_requested(); }});
+    std::optional<ListReader> reader;
+    ApiRequest request = CollectionRequest(kind, "limit=500&continue=" + EscapeQuery(next_page));
+    request.cancelled = [&] { return stop.stop_requested(); };
+    request.on_open = [&](Encoding encoding) { reader.emplace(encoding, visit); };
+    request.on_data = [&](std::string_view bytes) { reader->Feed(bytes); };
+    const ApiResponse response = client.Send(request);
+
     const bool expired = response.status == 410 && !next_page.empty();
     if ((expired || response.status == 429 || response.retry_after > 0) && ++retries <= kMostRetries) {
       if (expired) next_page.clear();
       if (expired && on_restart) on_restart();
       if (expired || Sleep(stop, std::chrono::seconds(std::max(response.retry_after, 1)))) continue;
     }
-    if (!response.Ok()) return Refused(client, Info(kind), response);
-    try {
-      const Value page = parser.Parse(response.body);
-      for (const Value item : page["items"].Items()) visit(item);
-      next_page = page.Require("metadata")["continue"].Text();
-      if (next_page.empty()) return {Source::kCurrent, page["metadata"]["resourceVersion"].Text()};
-    } catch (const InputError& error) {
-      return {.problem = error.what()};
-    }
+    if (!response.Ok() || !reader) return Refused(client, Info(kind), response);
+    const Value metadata = reader->Finish();
+    next_page = metadata["continue"].Text();
+    if (next_page.empty()) return {Source::kCurrent, metadata["resourceVersion"].Text()};
   }
+} catch (const InputError& error) {
+  return {.problem = error.what()};
 }
 
 }  // namespace plimsoll

@@ -21,7 +21,7 @@ struct Listing {
 Listing ListAll(Client& client, Kind kind, const std::function<void(Value)>& visit, const std::stop_token& stop = {},
                 const std::function<void()>& on_restart = {});
 
-// The path of the kind's collection with its field selector, ready for more parameters.
-std::string CollectionQuery(Kind kind);
+// A GET of the objects of this kind that matter. `parameters` are already escaped.
+ApiRequest CollectionRequest(Kind kind, const std::string& parameters);
 
 }  // namespace plimsoll

@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-#include "codec/json.h"
+#include "codec/api_reply.h"
 #include "codec/object.h"
 #include "kube/clock.h"
 #include "kube/list.h"
@@ -53,60 +53,68 @@ class Watcher::Reflector {
     const Listing listing = ListAll(client_, info_.kind, put, stop_, forget);
     if (listing.source != Source::kCurrent && listing.source != Source::kAbsent)
       return Fail(listing.source, listing.problem, 0);
-    const bool large = keys.size() > 1000;
     if (source_ != Source::kAbsent || listing.source != Source::kAbsent) {
       watcher_.cache_.Edit([&](Store& store) { store.Retain(info_.kind, std::move(keys)); });
     }
     Report(listing.source, "");
-    if (large) malloc_trim(0);
     if (listing.source == Source::kAbsent)
       return info_.bounds_verdicts ? std::min(kPulse, watcher_.options_.poll_period) : watcher_.options_.poll_period;
     if (!info_.IsWatchable()) return watcher_.options_.poll_period;
+    malloc_trim(0);
     version_ = listing.version;
     return version_.empty() ? Backoff(0) : milliseconds(0);
   }
 
   milliseconds Watch() {
-    const int seconds = std::uniform_int_distribution(300, 600)(random_);
-    const uint64_t outages = watcher_.outages_;
     const Clock::time_point started = Clock::now();
-    std::string problem;
-    const ApiResponse response =
-        client_.Send({.path = fmt::format("{}watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
-                                          CollectionQuery(info_.kind), seconds, EscapeQuery(version_)),
-                      .timeout_seconds = seconds + 30,
-                      .cancelled = [&] { return stop_.stop_requested() || watcher_.outages_ != outages; },
-                      .on_open = [&] { Report(Source::kCurrent, ""); },
-                      .on_line = [&](std::string_view line) { return (problem = OnEvent(line)).empty(); }});
+    const ApiResponse response = Follow();
     if (stop_.stop_requested()) return {};
     const bool lasted = Clock::now() - started > std::chrono::seconds(1);
     if (lasted) backoff_ = kFirstBackoff;
-    if (response.Ok() && problem.empty())
-      return lasted ? milliseconds(0) : Fail(Source::kStale, "the watch ended at once", 0);
+    if (response.Ok()) return lasted ? milliseconds(0) : Fail(Source::kStale, "the watch ended at once", 0);
     // Only an outage or an overloaded server leaves the version worth trying again.
-    if (!response.Ok() && response.status != 0 && response.status != 429 && response.status != 503) version_.clear();
-    return Fail(Source::kStale, problem.empty() ? response.Problem() : problem, response.retry_after);
+    if (response.status != 0 && response.status != 429 && response.status != 503) version_.clear();
+    return Fail(Source::kStale, response.Problem(), response.retry_after);
   }
 
-  // Returns why the watch cannot go on, if it cannot.
-  std::string OnEvent(std::string_view line) {
-    try {
-      const Value event = parser_.Parse(line);
-      const std::string_view type = event["type"].View();
+  // Applies events until the watch ends. One that ends with an ERROR event is answered by that event's status.
+  ApiResponse Follow() {
+    const int seconds = std::uniform_int_distribution(300, 600)(random_);
+    const uint64_t outages = watcher_.outages_;
+    std::optional<ApiResponse> refusal;
+    const auto on_event = [&](Value event) {
       const Value object = event.Require("object");
-      if (type == "ERROR") {
-        if (object["code"].Integer() != 429) version_.clear();
-        return fmt::format("{}: {}", object["code"].View(), object["message"].View());
+      if (event["type"].View() == "ERROR") {
+        refusal = {std::max(static_cast<int>(object["code"].Integer()), 400), object.Json()};
+      } else if (!refusal) {
+        Apply(event["type"].View(), object);
       }
-      version_ = object["metadata"]["resourceVersion"].Text();
-      if (type == "BOOKMARK") return {};
-      watcher_.cache_.Edit(Change(object, type == "DELETED"));
+    };
+    std::optional<WatchReader> reader;
+    ApiRequest request = CollectionRequest(
+        info_.kind, fmt::format("watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}", seconds,
+                                EscapeQuery(version_)));
+    request.timeout_seconds = seconds + 30;
+    request.cancelled = [&] { return refusal || stop_.stop_requested() || watcher_.outages_ != outages; };
+    request.on_open = [&](Encoding encoding) {
+      reader.emplace(encoding, on_event);
       Report(Source::kCurrent, "");
-      return {};
+    };
+    request.on_data = [&](std::string_view bytes) { reader->Feed(bytes); };
+    try {
+      const ApiResponse response = client_.Send(request);
+      return refusal.value_or(response);
     } catch (const InputError& error) {
       version_.clear();
-      return error.what();
+      return {.failure = error.what()};
     }
+  }
+
+  void Apply(std::string_view type, Value object) {
+    version_ = object["metadata"]["resourceVersion"].Text();
+    if (type == "BOOKMARK") return;
+    watcher_.cache_.Edit(Change(object, type == "DELETED"));
+    Report(Source::kCurrent, "");
   }
 
   uint64_t KeyOfItem(Value item) const {
@@ -170,7 +178,6 @@ class Watcher::Reflector {
   Client client_;
   const KindInfo& info_;
   std::stop_token stop_;
-  JsonParser parser_;
   std::minstd_rand random_{std::random_device()()};
   std::optional<Object> decoded_;
   std::set<uint64_t> unreadable_;

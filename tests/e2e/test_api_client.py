@@ -3,16 +3,19 @@
 import http.client
 import http.server
 import json
+import socket
 import threading
 import time
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import yaml
 
 from tests.harness import objects as k
 from tests.harness.control_plane import ADMIN_TOKEN, PROGRAMS, ControlPlane
 from tests.harness.process import plimsoll, wait_for
-from tests.harness.relay import hang_up
+from tests.harness.relay import hang_up, join
 
 NODES = 520  # Two pages.
 
@@ -26,7 +29,7 @@ def cluster(require, tmp_path_factory):
     try:
         plane.create(*(k.node(f"node-{index:03}") for index in range(NODES)))
         binding = ["create", "clusterrolebinding", "readers", "--clusterrole=cluster-admin", "--user=plimsoll"]
-        assert plane.kubectl(*binding, "--group=system:serviceaccounts").returncode == 0
+        assert plane.kubectl(*binding, "--serviceaccount=default:rotated").returncode == 0
         yield plane
     finally:
         plane.stop()
@@ -175,6 +178,43 @@ def test_b7_a_crd_may_come_and_go(cluster, serve):
     assert not service.review(pod)["allowed"]
 
 
+def test_pods_read_as_protobuf_are_what_json_gives(cluster, write):
+    runtime = {"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "heavy"}, "handler": "h"}
+    cluster.create({**runtime, "overhead": {"podFixed": {"cpu": "250m"}}})
+    manifest = yaml.safe_load((Path(__file__).parent / "every_field_pod.yaml").read_text())
+    pod, _ = cluster.create(manifest, k.pod("bound", nodeName="node-001"))
+    cluster.patch(pod, {"status": manifest["status"]}, "/status")
+    cluster.delete(pod)  # Its finalizer keeps it, with a deletionTimestamp.
+
+    def pods(*source):
+        items = json.loads(plimsoll("snapshot", "-o", "json", *source).stdout)["items"]
+        return [each for each in items if each["kind"] == "Pod"]
+
+    from_json = pods("--cluster", write("pods.json", cluster.must("GET", "/api/v1/pods")))
+    assert len(from_json) == 2 and "overhead" in from_json[1]["spec"] and "containerStatuses" in from_json[1]["status"]
+    assert pods("--kubeconfig", cluster.kubeconfig) == from_json
+
+
+def test_pods_are_asked_for_as_protobuf_and_taken_as_json(cluster, proxy, serve):
+    accepted = {}
+    proxy.fault = lambda handler, path, _: accepted.update({path: handler.headers["Accept"]})
+    service = serve("--kubeconfig", proxy.kubeconfig)
+    assert "protobuf" in accepted["/api/v1/pods"] and "protobuf" not in accepted["/api/v1/nodes"]
+    before = service.metric("plimsoll_pods")
+    cluster.create(k.pod("through-the-proxy"))
+    wait_for(lambda: service.metric("plimsoll_pods") == before + 1, "the pod")
+
+
+def test_a_refusal_in_protobuf_keeps_its_message(cluster, write):
+    account = "--user=system:serviceaccount:default:nodes-only"
+    assert cluster.kubectl("create", "clusterrole", "nodes", "--verb=list", "--resource=nodes").returncode == 0
+    assert cluster.kubectl("create", "clusterrolebinding", "nodes", "--clusterrole=nodes", account).returncode == 0
+    config = json.loads(cluster.kubeconfig.read_text())
+    config["users"][0]["user"] = {"token": token_of_new_account(cluster, "nodes-only")}
+    result = plimsoll("snapshot", "--kubeconfig", write("config.json", config))
+    assert "going on without Pod: 403: pods is forbidden" in result.stderr
+
+
 def token_of_new_account(cluster, name):
     account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": name, "namespace": "default"}}
     cluster.create(account)
@@ -247,6 +287,35 @@ def test_a_server_that_the_kubeconfig_does_not_trust_is_refused(cluster, write):
     config["clusters"][0]["cluster"]["certificate-authority"] = str(cluster.folder / "users/ca.crt")
     result = plimsoll("check", write("pod.json", k.pod("any")), "--kubeconfig", write("config.json", config))
     assert result.returncode == 2 and "certificate" in result.stderr
+
+
+def test_a_kubeconfig_may_name_a_proxy_and_another_server_name(cluster, write):
+    tunnels = []
+
+    class Tunnel(Forward):
+        def do_CONNECT(self):
+            tunnels.append(self.path)
+            with socket.create_connection(("127.0.0.1", cluster.port)) as upstream:
+                self.answer(200)
+                join(self.connection, upstream)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Tunnel) as tunnel:
+        threading.Thread(target=tunnel.serve_forever, args=(0.02,), daemon=True).start()
+        config = json.loads(cluster.kubeconfig.read_text())
+
+        def check(name):
+            config["clusters"][0]["cluster"] |= {
+                "proxy-url": f"http://127.0.0.1:{tunnel.server_port}",
+                "tls-server-name": name,
+            }
+            return plimsoll(
+                "check", write("pod.json", k.pod("fits")), "--kubeconfig", write("config.json", config), "-o", "json"
+            )
+
+        assert_read(check("localhost"))
+        assert tunnels == [f"127.0.0.1:{cluster.port}"]
+        assert "subject name" in check("other.example").stderr
+        tunnel.shutdown()
 
 
 def test_tls_secret_is_created_when_the_account_may(cluster, serve):

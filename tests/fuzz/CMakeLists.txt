@@ -12,7 +12,7 @@ foreach(layer model codec policy)
 endforeach()
 
 add_custom_target(fuzzers)
-foreach(name documents http policy quantity)
+foreach(name documents http policy quantity reply)
   add_executable(fuzz_${name} ${name}.cc)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -27,6 +27,22 @@ def hang_up(*sockets):
             each.shutdown(socket.SHUT_RDWR)
 
 
+def join(one, other, may_flow=lambda: True):
+    """Passes bytes both ways until either side hangs up."""
+
+    def pump(reader, writer):
+        with contextlib.suppress(OSError):
+            writer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while (data := reader.recv(1 << 16)) and may_flow():
+                writer.sendall(data)
+        hang_up(reader, writer)
+
+    back = threading.Thread(target=pump, args=(other, one), daemon=True)
+    back.start()
+    pump(one, other)
+    back.join()
+
+
 class Relay:
     """Passes each connection to the next of `ports` on loopback. With `source`, it seems to come from that address."""
 
@@ -63,15 +79,5 @@ class Relay:
         self.open.add(client)
         with client, contextlib.suppress(OSError):
             with socket.create_connection(("127.0.0.1", port), source_address=self.source) as server:
-                back = threading.Thread(target=self._pump, args=(server, client), daemon=True)
-                back.start()
-                self._pump(client, server)
-                back.join()
+                join(client, server, self.flowing.wait)
         self.open.discard(client)
-
-    def _pump(self, reader, writer):
-        with contextlib.suppress(OSError):
-            writer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while (data := reader.recv(1 << 16)) and self.flowing.wait():
-                writer.sendall(data)
-        hang_up(reader, writer)
