@@ -11,8 +11,6 @@
 namespace plimsoll {
 namespace {
 
-Subject SubjectOf(const Pod& pod, const Caller& caller) { return {pod.ns, pod.labels, caller.user, caller.now}; }
-
 Decision RunRules(const Snapshot& snapshot, const Workload& workload, const Demand& demand, const Caller& caller,
                   bool resize) {
   const Fit fit = Judge(snapshot, demand, caller.find_room);
@@ -74,6 +72,8 @@ std::string Finding::Text() const { return fmt::format("{}: {} {}", rule, messag
 bool Decision::Allowed() const {
   return std::ranges::find(findings, Action::kEnforce, &Finding::action) == findings.end();
 }
+
+Subject SubjectOf(const Pod& pod, const Caller& caller) { return {pod.ns, pod.labels, caller.user, caller.now}; }
 
 Decision Validate(const Snapshot& snapshot, const Workload& workload, const Caller& caller) {
   if (workload.IsTemplate()) return Admit(snapshot, workload, caller).decision;

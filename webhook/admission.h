@@ -32,6 +32,8 @@ struct Caller {
   bool find_room = true;  // See Assess.
 };
 
+Subject SubjectOf(const Pod& pod, const Caller& caller);  // It refers to the pod.
+
 // Judges a pod as it stands, or a template as the pods that it will make.
 Decision Validate(const Snapshot& snapshot, const Workload& workload, const Caller& caller);
 

@@ -4,6 +4,7 @@
 
 #include "cluster/demand.h"
 #include "model/quantity.h"
+#include "webhook/wording.h"
 
 namespace plimsoll {
 namespace {
@@ -70,7 +71,7 @@ std::optional<PodEdit> MendTier(const Step& step) {
   if (step.DeniedBy("tier-unknown")) return Retier(step);
   if (!step.DeniedBy(kTierForbiddenRule)) return std::nullopt;
   if (std::optional<PodEdit> edit = Retier(step)) return edit;
-  const Subject subject{step.pod.ns, step.pod.labels, step.caller.user, step.caller.now};
+  const Subject subject = SubjectOf(step.pod, step.caller);
   for (const Tier& tier : step.policy.tiers) {
     for (const Toleration& toleration : step.pod.placement->tolerations) {
       const auto opens = [&](const Taint& taint) { return toleration.key.empty() || toleration.key == taint.key; };
@@ -165,10 +166,7 @@ std::string LabelValueOn(const Shape& shape, std::string_view key) {
 const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Workload& workload, const Caller& caller) {
   const Pod& pod = workload.pod;
   if (workload.IsDaemon() && !Demand::Of(pod).WantsDevices()) return nullptr;  // Node agents belong on every node.
-  const auto closed = std::ranges::find_if(policy.tiers, [&](const Tier& tier) {
-    return !policy.MayUse(tier, {pod.ns, pod.labels, caller.user, caller.now}) && InTier(tier, shape);
-  });
-  return closed == policy.tiers.end() ? nullptr : &*closed;
+  return ForbiddenTierOf(policy, SubjectOf(pod, caller), shape);
 }
 
 std::optional<Remedy> FindRemedy(const Snapshot& snapshot, const Inventory& pool, Workload workload,

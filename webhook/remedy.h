@@ -29,7 +29,7 @@ std::vector<std::string> UnmetKeys(const Demand& demand, const Shape& shape);
 // The value that nodes of the shape have or can be given; empty if there is none to name.
 std::string LabelValueOn(const Shape& shape, std::string_view key);
 
-// A tier that holds the shape and that the pod may not use; null if there is none.
+// A tier that holds the shape and that the workload may not use; null if there is none, as for any node agent.
 const Tier* ClosedTier(const Policy& policy, const Shape& shape, const Workload& workload, const Caller& caller);
 
 }  // namespace plimsoll

@@ -70,10 +70,14 @@ std::vector<std::string> UsableTiers(const Case& given) {
   return names;
 }
 
+const Tier* ForbiddenTierOf(const Policy& policy, const Subject& subject, const Shape& shape) {
+  const auto found = std::ranges::find_if(
+      policy.tiers, [&](const Tier& tier) { return !policy.MayUse(tier, subject) && InTier(tier, shape); });
+  return found == policy.tiers.end() ? nullptr : &*found;
+}
+
 bool InForbiddenTier(const Case& given, const Shape& shape) {
-  return std::ranges::any_of(given.policy.tiers, [&](const Tier& tier) {
-    return !given.policy.MayUse(tier, given.subject) && InTier(tier, shape);
-  });
+  return ForbiddenTierOf(given.policy, given.subject, shape) != nullptr;
 }
 
 }  // namespace plimsoll

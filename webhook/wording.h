@@ -30,6 +30,9 @@ std::vector<std::string> OfferedTypes(const Inventory& inventory, std::string_vi
 bool OffersType(const Inventory& inventory, const AcceleratorType& type);
 
 std::vector<std::string> UsableTiers(const Case& given);
+
+// A tier that holds the shape and that the subject may not use; null if there is none.
+const Tier* ForbiddenTierOf(const Policy& policy, const Subject& subject, const Shape& shape);
 bool InForbiddenTier(const Case& given, const Shape& shape);
 
 }  // namespace plimsoll
