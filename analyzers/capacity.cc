@@ -55,8 +55,9 @@ void AddCost(const Snapshot& snapshot, const NodeState& state, CapacityReport& r
   if (state.price == 0) ++report.unpriced_nodes;
   for (const auto& catalog : snapshot.catalogs->all) {
     const InstanceType* type = catalog->Find(state.node->labels.Get(label::kInstanceType));
-    if (type != nullptr && type->spec.price == state.price && state.price > 0 && !catalog->info().prices_date.empty())
+    if (type != nullptr && type->spec.price == state.price && state.price > 0 && !catalog->info().prices_date.empty()) {
       report.prices_dates.insert(catalog->info().prices_date);
+    }
   }
 }
 

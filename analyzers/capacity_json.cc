@@ -74,8 +74,9 @@ Json ToJson(const LargestJob& job) {
 Json ToJson(std::string_view resource, const ReclaimTerms& terms, bool details) {
   Json json = Json::object();
   for (const auto& [name, field] : kReclaimTerms) {
-    if (details || field == &ReclaimTerms::batch || field == &ReclaimTerms::mid)
+    if (details || field == &ReclaimTerms::batch || field == &ReclaimTerms::mid) {
       json[std::string(name)] = AmountJson(resource, terms.*field);
+    }
   }
   return json;
 }
@@ -144,8 +145,9 @@ Json NodeJson(const NodeRow& row, bool details) {
   json["schedulable"] = row.schedulable;
   json["allocatable"] = AmountsJson(node.allocatable);
   json["requests"] = AmountsJson(state.requested);
-  if (const std::string_view type = AcceleratorName(node); !type.empty())
+  if (const std::string_view type = AcceleratorName(node); !type.empty()) {
     json["accelerator"] = {{"type", type}, {"resource", node.accelerator.resource}, {"stranded", row.stranded}};
+  }
   json["hourlyCost"] = Tidy(state.price);
   json["overcommit"] = ToJson(row.reclaim, details);
   if (!details) return json;

@@ -23,8 +23,9 @@ void FindLaunchable(const Snapshot& snapshot, const ShapeGroup& group, PoolRow& 
   };
   for (const Shape& shape : group.shapes()) {
     const Launchable candidate{&shape, NodesStillLaunchable(snapshot, shape)};
-    if (candidate.nodes != 0 && (!row.launchable || gain(candidate) > gain(*row.launchable)))
+    if (candidate.nodes != 0 && (!row.launchable || gain(candidate) > gain(*row.launchable))) {
       row.launchable = candidate;
+    }
   }
 }
 

@@ -16,8 +16,9 @@ void NoteLoad(const Survey& survey, const SurveyedPool& pool, Observation& seen)
   if (load.resource.empty()) return seen.Note(Severity::kOk, "It has no nodes.");
   const bool has_status = load.against_limits && pool.node_pool->in_use;
   const Kind basis = load.against_limits ? Kind::kNode : Kind::kPod;
-  if (!has_status && IsUnreadable(survey.snapshot, basis))
+  if (!has_status && IsUnreadable(survey.snapshot, basis)) {
     return seen.Note(Severity::kInfo, fmt::format("Its use is unknown without {}.", Info(basis).plural));
+  }
 
   uint64_t tiers = 0;
   for (size_t i = 0; i < survey.policy.tiers.size(); ++i) {

@@ -23,8 +23,9 @@ std::string_view Consequence(const KindInfo& info) {
 std::vector<std::string> UnreadableKinds(const Snapshot& snapshot) {
   std::vector<std::string> kinds;
   for (const KindInfo& info : AllKinds()) {
-    if (IsUnreadable(snapshot, info.kind))
+    if (IsUnreadable(snapshot, info.kind)) {
       kinds.push_back(fmt::format("{} ({})", info.plural, Name(snapshot.SourceOf(info.kind))));
+    }
   }
   return kinds;
 }

@@ -21,8 +21,9 @@ std::string WhyNoLaunch(const Snapshot& snapshot, const Shape& shape, UnixSecond
   if (node_pool != nullptr && !node_pool->ready) return fmt::format("pool {} is not ready", pool);
   if (node_pool != nullptr && node_pool->replicas) return fmt::format("pool {} has a fixed number of nodes", pool);
   if (snapshot.IsBlocked(identity, now)) return fmt::format("the cloud has just run out of {}", identity);
-  if (NodesStillLaunchable(snapshot, shape) == 0)
+  if (NodesStillLaunchable(snapshot, shape) == 0) {
     return fmt::format("the limits of pool {} leave no room for another {}", pool, TypeOrName(shape));
+  }
   return {};
 }
 
@@ -79,8 +80,9 @@ Wait WaitOf(const Snapshot& snapshot, const Demand& demand, UnixSeconds now) {
     return false;  // So that the search goes on.
   };
   snapshot.inventory->FindFit(demand, Scope::Launchable(consider));
-  if (launch != nullptr)
+  if (launch != nullptr) {
     return {launch, fmt::format("pool {} can launch {}", Quoted(launch->pool->name), TypeOrName(*launch))};
+  }
   if (held_back != nullptr) return {.reason = WhyNoLaunch(snapshot, *held_back, now)};
   return {.reason = "the nodes that suit it are full, cordoned or not ready, and no pool can launch one"};
 }

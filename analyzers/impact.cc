@@ -28,8 +28,10 @@ Demand DemandOfReplacement(const Snapshot& snapshot, const Pod& pod) {
 std::optional<size_t> StrandingChange(std::span<const Snapshot> stages, const Pod& pod) {
   const Demand demand = DemandOfReplacement(stages.front(), pod);
   const auto fits = [&](const Snapshot& stage) { return stage.inventory->FindFit(demand) != nullptr; };
-  if (fits(stages.back()) || !fits(stages.front()) || Judge(stages.back(), demand, false).verdict == Verdict::kUnknown)
+  if (fits(stages.back()) || !fits(stages.front()) ||
+      Judge(stages.back(), demand, false).verdict == Verdict::kUnknown) {
     return std::nullopt;
+  }
   size_t change = stages.size() - 2;
   while (!fits(stages[change])) --change;
   return change;
@@ -66,12 +68,14 @@ Owner TopOwner(const Snapshot& snapshot, const Pod& pod) {
   if (owner.kind.empty()) return {"Pod", pod.name};
   if (owner.kind != "ReplicaSet" && owner.kind != "Job") return owner;
   const bool is_job = owner.kind == "Job";
-  if (snapshot.workloads.Find(StoreKey(is_job ? Kind::kJob : Kind::kReplicaSet, pod.ns, owner.name)) != nullptr)
+  if (snapshot.workloads.Find(StoreKey(is_job ? Kind::kJob : Kind::kReplicaSet, pod.ns, owner.name)) != nullptr) {
     return owner;
+  }
   const std::string stem = owner.name.substr(0, owner.name.rfind('-'));
   if (const Workload* maker =
-          snapshot.workloads.Find(StoreKey(is_job ? Kind::kCronJob : Kind::kDeployment, pod.ns, stem)))
+          snapshot.workloads.Find(StoreKey(is_job ? Kind::kCronJob : Kind::kDeployment, pod.ns, stem))) {
     return {maker->kind, stem};
+  }
   return owner;
 }
 
@@ -85,8 +89,9 @@ std::vector<Stranded> FindStranded(std::span<const Snapshot> stages) {
   std::map<std::tuple<std::string_view, std::string, std::string>, Stranded> found;
   const auto add = [&](const Owner& owner, const Pod& pod, size_t change) -> Stranded& {
     const auto [entry, is_new] = found.try_emplace({pod.ns, owner.name, owner.kind});
-    if (is_new || pod.name < entry->second.sample.name)
+    if (is_new || pod.name < entry->second.sample.name) {
       entry->second = {owner.kind, pod.ns, owner.name, entry->second.pods, change, Unbound(pod)};
+    }
     return entry->second;
   };
   const auto check_pod = [&](const Pod& pod) {

@@ -66,8 +66,9 @@ ReclaimTerms Gather(std::string_view resource, const Node& node, const MeasuredN
     terms.high_peak = SaturatingAdd(terms.high_peak, std::max(request, usage));
     if (load.prod) terms.prod_requests = SaturatingAdd(terms.prod_requests, request);
   }
-  for (int64_t* sum : {&terms.high_requests, &terms.high_usage, &terms.high_peak, &terms.prod_requests})
+  for (int64_t* sum : {&terms.high_requests, &terms.high_usage, &terms.high_peak, &terms.prod_requests}) {
     *sum = std::min(DivideUp(*sum, to_milli), kMost);
+  }
   return terms;
 }
 

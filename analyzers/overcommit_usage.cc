@@ -99,8 +99,9 @@ MeasuredNode Measure(const Snapshot& snapshot, const NodeState& state, UnixSecon
   const NodeUsage* usage = metric == nullptr ? snapshot.node_usage.Find(state.node->name) : nullptr;
   MeasuredNode node;
   if (metric != nullptr) node = Vet(*metric, Origin::kKoordinator, oldest);
-  if (usage != nullptr)
+  if (usage != nullptr) {
     node = Vet(*usage, snapshot.pod_usage.empty() ? Origin::kMetricsApiNodeOnly : Origin::kMetricsApi, oldest);
+  }
   if (node.metric != Metric::kValid) return node;
   node.loads.reserve(state.pods.size());
   if (metric != nullptr) {

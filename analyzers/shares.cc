@@ -22,8 +22,9 @@ int64_t IdleDevices(const NodeState& state) {
 double DominantShare(const Resources& requests, const Resources& offered) {
   double share = 0;
   requests.ForEach([&](std::string_view resource, int64_t need) {
-    if (IsLoadResource(resource) && offered.Get(resource) > 0)
+    if (IsLoadResource(resource) && offered.Get(resource) > 0) {
       share = std::max(share, static_cast<double>(need) / static_cast<double>(offered.Get(resource)));
+    }
   });
   return std::min(share, 1.0);
 }

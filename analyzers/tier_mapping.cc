@@ -42,8 +42,9 @@ std::vector<MappedTier> MapTiers(const Survey& survey) {
   std::vector<MappedTier> tiers;
   for (const Tier& tier : survey.policy.tiers) tiers.push_back({tier, true});
   for (const std::string& name : survey.policy.analysis.required_tiers) {
-    if (survey.policy.FindTier(name) == nullptr)
+    if (survey.policy.FindTier(name) == nullptr) {
       tiers.push_back({{.name = name, .node_selector = {{label::kTier, name}}}});
+    }
   }
   std::set<const SurveyedPool*> labelled;
   for (MappedTier& each : tiers) {

@@ -25,8 +25,9 @@ void NoteUndeclaredTaints(const SurveyedPool& pool, Observation& seen) {
     if (!group->pool().IsLive()) continue;
     nodes += group->shapes().size();
     for (const Taint& taint : group->pool().taints) {
-      if (std::ranges::find(pool.node_pool->nodes.taints, taint) == pool.node_pool->nodes.taints.end())
+      if (std::ranges::find(pool.node_pool->nodes.taints, taint) == pool.node_pool->nodes.taints.end()) {
         nodes_with[Describe(taint)] += group->shapes().size();
+      }
     }
   }
   for (const auto& [taint, count] : nodes_with) {

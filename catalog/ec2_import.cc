@@ -133,8 +133,9 @@ void ImportPrices(std::string_view text, const std::string& file, const std::vec
     const Value prices = libcloud ? libcloud : root;
     for (TypeSpec& spec : specs) {
       const Value entry = prices[spec.name];
-      for (const std::string& region : regions)
+      for (const std::string& region : regions) {
         KeepLowest(ReadPrice(entry.IsMap() ? entry[region] : entry, 0), spec.price);
+      }
       any |= spec.price > 0;
     }
   });

@@ -82,8 +82,9 @@ void ReadType(Value item, TypeSpec& spec) {
   if (spec.max_pods == 0) item["maxPods"].Fail("must be at least 1");
   if (spec.cpu == 0 || spec.memory == 0) item.Fail(Quoted(spec.name) + " is a new type, so it needs cpu and memory");
   if (spec.memory < 64 * kMi) item["memory"].Fail("is under 64Mi; give a unit, as in 16Gi");
-  if (spec.memory > kGi * kMi || spec.cpu > 1'000'000'000 || spec.max_pods > 1'000'000)
+  if (spec.memory > kGi * kMi || spec.cpu > 1'000'000'000 || spec.max_pods > 1'000'000) {
     item.Fail("is implausibly large");
+  }
 }
 
 void ReadInfo(Value root, CatalogInfo& info) {

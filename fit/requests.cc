@@ -70,8 +70,9 @@ Resources RuntimeOverhead(const PodSpec& spec) { return ToWholeUnits(Exact(spec.
 Resources RunningRequests(const PodSpec& spec, const std::function<bool(const Container&)>& wanted) {
   Resources sum;
   for (const Container& container : spec.containers) {
-    if (container.role != Container::Role::kInit && wanted(container))
+    if (container.role != Container::Role::kInit && wanted(container)) {
       sum += CountedRequests(container, spec.resize_infeasible);
+    }
   }
   return ToWholeUnits(std::move(sum));
 }

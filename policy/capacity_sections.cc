@@ -105,8 +105,9 @@ std::vector<PoolPolicy> ParsePools(Value list, const Thresholds& inherited) {
         (pool.allocatable.cpu == 0 || pool.allocatable.memory == 0)) {
       item["allocatable"].Fail("needs both cpu and memory, unless the pool has an instanceType");
     }
-    if (!pool.DeclaresNodes() && !pool.taints.empty())
+    if (!pool.DeclaresNodes() && !pool.taints.empty()) {
       item.Fail("a pool with taints needs instanceType or allocatable");
+    }
     pools.push_back(std::move(pool));
   }
   return pools;

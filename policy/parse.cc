@@ -47,8 +47,9 @@ Exemption ParseExemption(Value item, const RuleIds& known) {
                       .labels = ReadLabels(item["labels"]),
                       .rules = ReadNames(item["rules"])};
   for (const Value user : OneOrMany(item["user"])) exemption.users.push_back(user.Text());  // May hold any character.
-  if (!item["expires"].View().empty())
+  if (!item["expires"].View().empty()) {
     exemption.expires = std::max<UnixSeconds>(item["expires"].Time(), 1);  // Zero is never.
+  }
   for (const std::string& id : exemption.rules) CheckRuleId(id, item["rules"], known);
   if (exemption.namespaces.empty() && exemption.labels.empty() && exemption.users.empty()) {
     item.Fail("this would exempt every pod; give a namespace, labels or a user");

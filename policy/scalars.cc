@@ -79,8 +79,9 @@ Labels ReadLabels(Value map) {
 
 void CheckMemoryUnit(Value amount) {
   const int64_t bytes = amount.Amount().whole;
-  if (bytes > 0 && bytes < kMi)
+  if (bytes > 0 && bytes < kMi) {
     amount.Fail(Quoted(amount.View()) + " is less than 1Mi; give a unit, like 512Mi or 16Gi");
+  }
 }
 
 }  // namespace plimsoll

@@ -25,18 +25,21 @@ Decision RunRules(const Snapshot& snapshot, const Workload& workload, const Dema
     if (!problem) continue;
     Action action = given.policy.ActionFor(rule.id, problem->usual, subject);
     const bool unproven = rule.id == kVerdictUnknownRule;
-    if (workload.replicas == 0 || unproven || (problem->mendable && given.IsDraft()))
+    if (workload.replicas == 0 || unproven || (problem->mendable && given.IsDraft())) {
       action = std::min(action, Action::kWarn);
-    if (action != Action::kOff)
+    }
+    if (action != Action::kOff) {
       decision.findings.push_back({rule.id, action, Printable(problem->message), Printable(problem->fix)});
+    }
   }
   return decision;
 }
 
 Decision ValidateAsItStands(const Snapshot& snapshot, const Workload& workload, const Caller& caller, Demand& demand) {
   demand = DemandOf(snapshot, workload);
-  if (demand.accelerator.empty() || !workload.pod.placement->affinity)
+  if (demand.accelerator.empty() || !workload.pod.placement->affinity) {
     return RunRules(snapshot, workload, demand, caller, /*resize=*/false);
+  }
   const Workload written{workload.kind, WithoutTypeAffinity(*snapshot.inventory, workload.pod), workload.replicas};
   demand = DemandOf(snapshot, written);
   return RunRules(snapshot, written, demand, caller, /*resize=*/false);
@@ -49,8 +52,9 @@ void TolerateExtendedResources(Pod& pod) {
     for (const auto& [name, milli] : container.requests) {
       if (name.find('/') == std::string::npos || name.find("kubernetes.io/") != std::string::npos) continue;
       const Toleration toleration = TolerationFor({.key = name});
-      if (std::ranges::find(placement.tolerations, toleration) == placement.tolerations.end())
+      if (std::ranges::find(placement.tolerations, toleration) == placement.tolerations.end()) {
         placement.tolerations.push_back(toleration);
+      }
     }
   }
   pod.placement = std::make_shared<const Placement>(std::move(placement));

@@ -24,8 +24,9 @@ std::optional<Finding> ChangeImpact(const Snapshot& snapshot, Kind kind, Object 
 Finding NameStranded(const std::vector<Stranded>& stranded) {
   std::vector<std::string> names;
   names.reserve(stranded.size());
-  for (const Stranded& each : stranded)
+  for (const Stranded& each : stranded) {
     names.push_back(Printable(fmt::format("{} {}/{}", each.kind, each.ns, each.name)));
+  }
   return {kChangeImpactRule, Action::kWarn, fmt::format("{}: {}.", Headline(stranded), Listed(names)),
           "Change those first, or keep a pool that holds them."};
 }

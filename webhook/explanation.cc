@@ -37,8 +37,9 @@ std::vector<std::string> Misses(const Demand& demand, const Shape& shape) {
                                   FormatAmount(each.resource, each.offered)));
   }
   const std::string& model = shape.machine->accelerator.type.model;
-  if (mismatch.accelerator)
+  if (mismatch.accelerator) {
     reasons.push_back(fmt::format("has {}, not {}", model.empty() ? "no named type" : model, demand.accelerator.model));
+  }
   if (demand.terms.empty()) reasons.emplace_back("an empty node affinity matches no node");
   for (const std::string& key : UnmetKeys(demand, shape)) {
     const std::string value = LabelValueOn(shape, key);
@@ -89,9 +90,10 @@ PoolExplanation ExplainPool(const Snapshot& snapshot, const SurveyedPool& pool, 
   }
   row.instance_type = TypeOrName(*shape);
   if (fit.verdict == Verdict::kNever) row.reasons = Misses(demand, *shape);
-  if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload, caller))
+  if (const Tier* tier = ClosedTier(*snapshot.policy, *shape, workload, caller)) {
     row.reasons.push_back(
         fmt::format("tier {} is closed to namespace {}", Quoted(tier->name), Quoted(workload.pod.ns)));
+  }
   if (fit.verdict == Verdict::kUnknown || (!fit.Fits() && !worth_a_fix)) return row;
 
   const std::optional<Remedy> remedy = FindRemedy(snapshot, *alone.inventory, workload, caller);

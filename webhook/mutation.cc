@@ -23,8 +23,9 @@ void PlanTier(const Tier& tier, const Pod& pod, Mutation& mutation) {
 
 const Tier* DefaultTier(const Snapshot& snapshot, const Pod& pod) {
   const Namespace* ns = snapshot.namespaces.Find(pod.ns);
-  if (const Tier* tier = ns != nullptr ? snapshot.policy->FindTier(ns->labels.Get(label::kDefaultTier)) : nullptr)
+  if (const Tier* tier = ns != nullptr ? snapshot.policy->FindTier(ns->labels.Get(label::kDefaultTier)) : nullptr) {
     return tier;
+  }
   const std::vector<Tier>& tiers = snapshot.policy->tiers;
   const auto found =
       std::ranges::find_if(tiers, [&](const Tier& each) { return MatchesAnyGlob(each.default_for, pod.ns); });
@@ -76,11 +77,13 @@ void PlanAffinity(const Snapshot& snapshot, const Pod& pod, const AcceleratorTyp
     mutation.narrow_term = {needs_one({})};
   } else {
     // An empty term matches nothing, so adding to it would widen the affinity.
-    for (const Requirements& term : *pod.placement->affinity)
+    for (const Requirements& term : *pod.placement->affinity) {
       mutation.narrow_term.push_back(!term.empty() && needs_one(term));
+    }
   }
-  if (std::ranges::find(mutation.narrow_term, true) != mutation.narrow_term.end())
+  if (std::ranges::find(mutation.narrow_term, true) != mutation.narrow_term.end()) {
     mutation.accelerator_labels = choices;
+  }
 }
 
 void PlanAccelerator(const Snapshot& snapshot, const Pod& pod, Mutation& mutation) {
@@ -149,8 +152,9 @@ Pod Apply(const Mutation& mutation, Pod pod) {
   Placement placement = *pod.placement;
   placement.node_selector = placement.node_selector.With(mutation.node_selector);
   placement.tolerations.insert(placement.tolerations.end(), mutation.tolerations.begin(), mutation.tolerations.end());
-  if (!mutation.accelerator_labels.empty())
+  if (!mutation.accelerator_labels.empty()) {
     placement.affinity = Narrowed(mutation, placement.affinity.value_or(std::vector<Requirements>(1)));
+  }
   pod.placement = std::make_shared<const Placement>(std::move(placement));
 
   PodSpec spec = *pod.spec;

@@ -20,8 +20,9 @@ void Set(Json& patch, Value parent, Json::json_pointer at, const std::vector<std
     parent = parent[path[depth]];
     at /= path[depth];
   }
-  for (size_t missing = path.size() - 1; missing > depth; --missing)
+  for (size_t missing = path.size() - 1; missing > depth; --missing) {
     value = Json::object({{path[missing], std::move(value)}});
+  }
   patch.push_back({{"op", "add"}, {"path", (at / path[depth]).to_string()}, {"value", std::move(value)}});
 }
 
@@ -75,8 +76,9 @@ std::string PatchFor(const Mutation& mutation, Value pod) {
   Json tolerations;
   for (const Toleration& each : mutation.tolerations) tolerations.push_back(ToJson(each));
   if (spec["tolerations"]) {
-    for (const Json& each : tolerations)
+    for (const Json& each : tolerations) {
       patch.push_back({{"op", "add"}, {"path", "/spec/tolerations/-"}, {"value", each}});
+    }
   } else if (!tolerations.empty()) {
     set({"spec", "tolerations"}, std::move(tolerations));
   }

@@ -31,8 +31,9 @@ Observation Diagnose(const Snapshot& snapshot, const Pod& pod, UnixSeconds now) 
     seen.Note(wait.launch != nullptr ? Severity::kInfo : Severity::kWarning,
               fmt::format("No node has room; {}.", wait.reason));
   }
-  if (fit.verdict == Verdict::kNever)
+  if (fit.verdict == Verdict::kNever) {
     seen.Note(pod.spec->gated ? Severity::kWarning : Severity::kCritical, "It fits no node.");
+  }
   if (fit.verdict == Verdict::kNow) return seen;
   for (const Finding& finding : Validate(snapshot, {"Pod", pod}, {.now = now, .find_room = false}).findings) {
     seen.Note(Severity::kWarning, fmt::format("{}: {}", finding.rule, finding.message), finding.fix);
@@ -70,8 +71,9 @@ void AnalyzePendingPods(const Survey& survey, const Observer& report) {
     rollup.Add(pod, overdue ? diagnosis->overdue : diagnosis->fresh);
   });
   rollup.Report(report);
-  if (snapshot.pending.empty() && !IsUnreadable(snapshot, Kind::kPod))
+  if (snapshot.pending.empty() && !IsUnreadable(snapshot, Kind::kPod)) {
     report({.subject = "Cluster", .message = "No pod is waiting for a node."});
+  }
 }
 
 }  // namespace plimsoll

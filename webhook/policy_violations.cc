@@ -94,13 +94,15 @@ class Auditor {
   const Observation* Misplaced(const Pod& pod, const NodeState& state) {
     constexpr std::string_view kFix = "Create the pod again while the webhook is running.";
     const Tier* tier = NamedTier(survey_.policy, pod);
-    if (tier != nullptr && !state.node->labels.Contains(tier->node_selector))
+    if (tier != nullptr && !state.node->labels.Contains(tier->node_selector)) {
       return Placed(kNotMutated, fmt::format("it names tier {}, but runs outside it.", Quoted(tier->name)), kFix);
+    }
     const std::string_view spelling = AcceleratorTypeLabel(pod);
     if (spelling.empty()) return nullptr;
     const AcceleratorType type = AcceleratorType::Parse(spelling);
-    if (!ImpliedDevice(survey_.snapshot, pod, type).empty())
+    if (!ImpliedDevice(survey_.snapshot, pod, type).empty()) {
       return Placed(kNotMutated, fmt::format("it names accelerator {}, but holds no device.", Quoted(spelling)), kFix);
+    }
     const AcceleratorType& has = state.node->accelerator.type;
     if (has.empty() || type.Matches(has)) return nullptr;
     return Placed(kNotMutated,

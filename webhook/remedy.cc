@@ -34,8 +34,9 @@ struct Step {
 std::optional<PodEdit> Retier(const Step& step) {
   const std::string key(label::kTier);
   const auto tier = std::ranges::find_if(step.policy.tiers, [&](const Tier& each) { return InTier(each, step.shape); });
-  if (tier == step.policy.tiers.end())
+  if (tier == step.policy.tiers.end()) {
     return step.pod.labels.Find(key) ? std::optional(PodEdit{Op::kRemoveLabel, key}) : std::nullopt;
+  }
   if (step.pod.labels.Get(key) == tier->name) return std::nullopt;
   return PodEdit{Op::kSetLabel, key, tier->name};
 }
@@ -75,8 +76,9 @@ std::optional<PodEdit> MendTier(const Step& step) {
   for (const Tier& tier : step.policy.tiers) {
     for (const Toleration& toleration : step.pod.placement->tolerations) {
       const auto opens = [&](const Taint& taint) { return toleration.key.empty() || toleration.key == taint.key; };
-      if (!step.policy.MayUse(tier, subject) && std::ranges::any_of(tier.taints, opens))
+      if (!step.policy.MayUse(tier, subject) && std::ranges::any_of(tier.taints, opens)) {
         return PodEdit{.op = Op::kRemoveToleration, .toleration = toleration};
+      }
     }
   }
   return std::nullopt;
@@ -106,9 +108,10 @@ std::optional<PodEdit> MendSize(const Step& step) {
   const int64_t amount = milli / milli_per_unit;
   int64_t lower = amount - (need - offered);
   // Where one container cannot give up enough, each gives up its share in turn.
-  if (lower <= 0)
+  if (lower <= 0) {
     lower =
         static_cast<int64_t>(static_cast<double>(amount) * static_cast<double>(offered) / static_cast<double>(need));
+  }
   if (amount == 0 || offered <= step.demand.Added(resource) || (IsBytes(resource) && lower < kMi)) return std::nullopt;
   edit.value = FormatAmount(resource, lower);
   return edit;

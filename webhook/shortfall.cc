@@ -92,8 +92,9 @@ bool AsksForImpossibleMix(const Case& given) {
   if (!given.Never()) return false;
   Demand one_of_each{.tolerations = TolerateEverything()};
   for (const auto& each : given.demand.requests.others) {
-    if (IsAcceleratorResource(each.first) && IsOffered(given.inventory, each.first))
+    if (IsAcceleratorResource(each.first) && IsOffered(given.inventory, each.first)) {
       one_of_each.requests.Set(each.first, 1);
+    }
   }
   return one_of_each.requests.others.size() > 1 && given.inventory.FindFit(one_of_each) == nullptr;
 }

@@ -20,8 +20,9 @@ std::vector<Origin> RequirementsOf(const Case& given) {
   };
   const Placement& placement = *given.pod.placement;
   if (given.demand.bound) add({{std::string(label::kNodeName), Operator::kIn, {given.pod.node}}}, "nodeName");
-  if (const Tier* tier = NamedTier(given.policy, given.pod))
+  if (const Tier* tier = NamedTier(given.policy, given.pod)) {
     add(RequireAll(tier->node_selector), "tier " + Quoted(tier->name));
+  }
   add(RequireAll(placement.node_selector), "nodeSelector");
   if (placement.affinity) {
     const auto term = std::ranges::find_if(*placement.affinity, [](const Requirements& each) { return !each.empty(); });

@@ -61,8 +61,9 @@ class Consolidator {
     // Draining saves a whole node, so it has first call on the room and the budgets.
     for (const bool may_launch : {false, true}) {
       for (Candidate& candidate : candidates) {
-        if (!candidate.vetoed && !layout_.hosts()[candidate.host].closed)
+        if (!candidate.vetoed && !layout_.hosts()[candidate.host].closed) {
           candidate.why_kept = Remove(candidate, may_launch);
+        }
       }
     }
     return Report(candidates);
@@ -111,8 +112,9 @@ class Consolidator {
         if (candidate == kNone || problem_.offers[candidate].shape->price == 0) return;
         const double added =
             problem_.offers[candidate].cost - (on == kNone ? 0 : problem_.offers[layout_.hosts()[on].offer].cost);
-        if (offer == kNone || added < least - kLeastSaving)
+        if (offer == kNone || added < least - kLeastSaving) {
           std::tie(host, offer, least) = std::tuple(on, candidate, added);
+        }
       };
       for (int on = std::max(problem_.AreaOf(0), hosts - kRecentHosts); on < hosts; ++on) {
         consider(on, layout_.CheapestWith(batch, on));

@@ -60,8 +60,9 @@ PlannedNode PlanWriter::Describe(int host, const Pod& first_pod) {
   const Shape& shape = *offer.shape;
   // Pod "b-c" of namespace "a" and pod "c" of "a-b" would share a name.
   std::string name = ClaimName(first_pod.ns, first_pod.name);
-  for (int n = 2; !claims_.insert(name).second; ++n)
+  for (int n = 2; !claims_.insert(name).second; ++n) {
     name = ClaimName(first_pod.ns, fmt::format("{}-{}", first_pod.name, n));
+  }
   return {.name = std::move(name),
           .pool = shape.pool->name,
           .instance_type = std::string(shape.machine->labels.Get(label::kInstanceType)),
@@ -91,8 +92,9 @@ Unplaced WhyUnplaced(const Layout& layout, int batch) {
   std::vector<std::string> obstacles;
   for (int pool = 0; pool < std::ssize(problem.pools); ++pool) {
     const std::string obstacle = Obstacle(layout, batch, pool);
-    if (!obstacle.empty())
+    if (!obstacle.empty()) {
       obstacles.push_back("pool " + Quoted(problem.pools[pool].group->pool().name) + " " + obstacle);
+    }
   }
   if (!obstacles.empty()) return {.reason = Listed(obstacles, 3)};
   const bool has_rules = layout.peers().Involves(batch);

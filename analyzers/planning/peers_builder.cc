@@ -26,8 +26,9 @@ class Peers::Builder {
     }
     if (peers_.rules_.empty()) return;
 
-    for (size_t i = 0; i < problem_.batches.size(); ++i)
+    for (size_t i = 0; i < problem_.batches.size(); ++i) {
       peers_.roles_[i].matches = Matching(problem_.batches[i].sample());
+    }
     for (auto& [pod, host, role] : others) {
       const auto batch = batch_of.find(pod);
       if (batch == batch_of.end()) role.matches = Matching(*pod);

@@ -22,8 +22,9 @@ std::vector<size_t> WriteAssignments(const Layout& layout, Plan& plan) {
   const auto repacking = std::ranges::find(layout.steps(), Layout::Step::Kind::kTake, &Layout::Step::kind);
   absl::flat_hash_map<std::pair<int, int>, std::vector<int>> repacked;  // Hosts, by batch and area.
   for (auto step = layout.steps().end(); step != repacking;) {
-    if ((--step)->kind == Layout::Step::Kind::kPut)
+    if ((--step)->kind == Layout::Step::Kind::kPut) {
       repacked[{step->batch, hosts[step->host].area}].push_back(step->host);
+    }
   }
   std::vector<size_t> placed(layout.problem().batches.size());
   planning::PlanWriter writer(layout, plan);
@@ -73,8 +74,9 @@ Plan MakePlan(const Snapshot& snapshot, const std::vector<const Pod*>& pods, Uni
     const std::vector<const Pod*>& members = problem.batches[batch].pods;
     if (placed[batch] == members.size()) continue;
     const Unplaced why = planning::WhyUnplaced(layout, batch);
-    for (size_t i = placed[batch]; i < members.size(); ++i)
+    for (size_t i = placed[batch]; i < members.size(); ++i) {
       plan.unplaced.push_back({members[i], why.reason, why.never});
+    }
   }
   return plan;
 }

@@ -29,11 +29,13 @@ Demand DemandToMove(const Snapshot& snapshot, Pod pod, const std::string& zone) 
 }
 
 uint64_t ForbiddenTiers(const Policy& policy, const Subject& subject) {
-  if (policy.tiers.empty() || policy.ActionFor(kTierForbiddenRule, Action::kEnforce, subject) != Action::kEnforce)
+  if (policy.tiers.empty() || policy.ActionFor(kTierForbiddenRule, Action::kEnforce, subject) != Action::kEnforce) {
     return 0;
+  }
   uint64_t tiers = 0;
-  for (size_t i = 0; i < policy.tiers.size(); ++i)
+  for (size_t i = 0; i < policy.tiers.size(); ++i) {
     tiers |= policy.MayUse(policy.tiers[i], subject) ? 0 : uint64_t{1} << i;
+  }
   return tiers;
 }
 

@@ -11,8 +11,9 @@ namespace plimsoll {
 // "denied never", then a line for each finding: "enforce rule: message fix".
 inline std::string Describe(const Decision& decision) {
   std::string text = (decision.Allowed() ? "allowed " : "denied ") + std::string(Name(decision.verdict));
-  for (const Finding& finding : decision.findings)
+  for (const Finding& finding : decision.findings) {
     text += "\n" + std::string(Name(finding.action)) + " " + finding.Text();
+  }
   return text;
 }
 

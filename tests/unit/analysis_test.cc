@@ -121,8 +121,9 @@ TEST(MaxWorkloadMemory, TermsAddUpForEveryType) {
   for (const Observation& each : findings) {
     int64_t left = ValueOf(each, "nominalMiB");
     for (const std::string term :
-         {"firmware", "vmOverhead", "kubeReserved", "systemReserved", "eviction", "daemonSets", "sidecars"})
+         {"firmware", "vmOverhead", "kubeReserved", "systemReserved", "eviction", "daemonSets", "sidecars"}) {
       left -= ValueOf(each, term + "MiB");
+    }
     EXPECT_EQ(left, ValueOf(each, "maxWorkloadMiB")) << each.message;
   }
   EXPECT_EQ(ValueOf(findings[1], "maxWorkloadMiB"), 26231);

@@ -69,8 +69,9 @@ TEST(Capacity, CountsOnlyTheSelectedNodesAndTheirPods) {
     EXPECT_EQ(Reported(cluster, "", selector).report.allocatable.resources.cpu, cores * 1000) << selector;
   }
   EXPECT_EQ(Reported(cluster, "", "zone=x").report.tenants.at(0).requests.resources.cpu, 100);
-  for (const std::string bad : {"=x", "a=b,", "a in (b", "a b", "a=b=c", "!a=b"})
+  for (const std::string bad : {"=x", "a=b,", "a in (b", "a b", "a=b=c", "!a=b"}) {
     EXPECT_THAT(ErrorFrom([&] { ParseLabelSelector(bad); }), HasSubstr("the selector")) << bad;
+  }
 }
 
 TEST(Capacity, FindsStrandedDevicesAndTheLargestJob) {
@@ -131,10 +132,12 @@ TEST(Capacity, NamesStayTextInASpreadsheet) {
 }
 
 TEST(Page, KnowsLoopbackNamesFromLookAlikes) {
-  for (const auto* host : {"localhost", "LOCALHOST:80", "127.0.0.1:8090", "127.1.2.3", "[::1]:1"})
+  for (const auto* host : {"localhost", "LOCALHOST:80", "127.0.0.1:8090", "127.1.2.3", "[::1]:1"}) {
     EXPECT_TRUE(NamesLoopback(host)) << host;
-  for (const auto* host : {"", ":8090", "0.0.0.0:1", "[::]:1", "[", "localhost.example.com", "127.0.0.1.example.com"})
+  }
+  for (const auto* host : {"", ":8090", "0.0.0.0:1", "[::]:1", "[", "localhost.example.com", "127.0.0.1.example.com"}) {
     EXPECT_FALSE(NamesLoopback(host)) << host;
+  }
 }
 
 }  // namespace

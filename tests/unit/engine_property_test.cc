@@ -133,12 +133,14 @@ std::multiset<std::string> Contents(const Snapshot& snapshot) {
       [&](const NodeState& each) { add("node " + each.node->name + " in " + each.pool, each.requested); });
   snapshot.pending.ForEach([&](const Pod& each) { lines.insert("pending " + each.name); });
   snapshot.pools.ForEach([&](const PoolState& each) { add("pool " + each.name, each.requested + each.allocatable); });
-  for (const JobShare& each : *snapshot.mix)
+  for (const JobShare& each : *snapshot.mix) {
     lines.insert("job " + std::to_string(each.job.memory) + " " + std::to_string(each.share));
+  }
   for (const auto& group : snapshot.inventory->groups()) {
-    for (const Shape& shape : group->shapes())
+    for (const Shape& shape : group->shapes()) {
       add("shape " + shape.pool->name + " " + shape.machine->name + " " + std::to_string(shape.pool->taints.size()),
           shape.Room());
+    }
   }
   return lines;
 }
@@ -156,9 +158,10 @@ TEST(StoreProperty, AnyHistoryGivesWhatLoadingItsEndWouldAndLeavesOldSnapshotsAl
     if (roll < 6) yaml = dice.Node((id = {Kind::kNode, "n" + dice.Number(12)}).second);
     if (roll == 6) yaml = dice.Pool((id = {Kind::kNodePool, "p" + dice.Number(2)}).second);
     if (roll == 7) std::tie(id, yaml) = std::pair(std::pair(Kind::kDaemonSet, "app"), dice.Daemon());
-    if (roll == 8)
+    if (roll == 8) {
       std::tie(id, yaml) = std::pair(std::pair(Kind::kEc2NodeClass, "default"),
                                      NodeClassYaml("kubelet: {maxPods: " + dice.Number(99) + "}"));
+    }
     if (dice.Below(4) == 0) {
       store.Erase(id.first, StoreKey(id.first, id.first == Kind::kPod || id.first == Kind::kDaemonSet ? "default" : "",
                                      id.second));

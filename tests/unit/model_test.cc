@@ -83,8 +83,9 @@ TEST(Taints, AreToleratedAsInTheScheduler) {
       {{"level", "5", Operator::kGt}, false},
       {{"level", "6", Operator::kLt}, true},
   };
-  for (const auto& [toleration, expected] : cases)
+  for (const auto& [toleration, expected] : cases) {
     EXPECT_EQ(Tolerates({toleration}, taint), expected) << Describe(toleration);
+  }
   EXPECT_TRUE(Tolerates({TolerationFor(taint)}, taint));
   EXPECT_FALSE(Tolerates({}, taint));
 }
@@ -144,8 +145,9 @@ TEST(Wording, SuggestsOnlyNearMisses) {
 
 TEST(DnsNames, FollowKubernetes) {
   for (const char* name : {"a", "a-b.c", "0.a--b"}) EXPECT_TRUE(IsDnsName(name)) << name;
-  for (const char* name : {"", "A", "-a", "a-", "a..b", "a-.b", "a.-b", ".a", "a.", "a_b"})
+  for (const char* name : {"", "A", "-a", "a-", "a..b", "a-.b", "a.-b", ".a", "a.", "a_b"}) {
     EXPECT_FALSE(IsDnsName(name)) << name;
+  }
 }
 
 }  // namespace

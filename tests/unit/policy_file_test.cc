@@ -45,8 +45,9 @@ TEST(PolicyFile, NamesTheLineFieldAndCauseOfEachMistake) {
       {"scheduling: {schedulerName: My Scheduler}", "not a valid scheduler name"},
       {"overcommit: {cpu: {policy: request}}", "applies to memory only"},
   };
-  for (const auto& [body, cause] : cases)
+  for (const auto& [body, cause] : cases) {
     EXPECT_THAT(ErrorIn(body), AllOf(StartsWith("policy.yaml:3: "), HasSubstr(cause)));
+  }
 }
 
 TEST(PolicyFile, HoldsExactlyOneDocument) {

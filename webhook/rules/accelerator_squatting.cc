@@ -7,8 +7,9 @@
 namespace plimsoll {
 
 std::optional<Problem> AcceleratorSquatting(const Case& given) {
-  if (given.demand.WantsDevices() || given.demand.device_claims || given.demand.bound || given.workload.IsDaemon())
+  if (given.demand.WantsDevices() || given.demand.device_claims || given.demand.bound || given.workload.IsDaemon()) {
     return std::nullopt;
+  }
   const auto guarded = [](const ShapeGroup& group) {
     return !group.pool().taints.empty() && !group.accelerators().empty();
   };

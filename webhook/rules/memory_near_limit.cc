@@ -20,8 +20,9 @@ std::optional<Problem> MemoryNearLimit(const Case& given) {
   const auto comfortable = [&](const Shape& shape) { return given.demand.requests.memory <= SafeMemory(shape); };
   if (!given.fit.shape->pool->IsLive() && comfortable(*given.fit.shape)) return std::nullopt;
   const Shape* shape = given.inventory.FindFit(given.demand, Scope::Launchable());
-  if (shape == nullptr || given.inventory.FindFit(given.demand, Scope::Launchable(comfortable)) != nullptr)
+  if (shape == nullptr || given.inventory.FindFit(given.demand, Scope::Launchable(comfortable)) != nullptr) {
     return std::nullopt;
+  }
 
   const auto mebibytes = [&](int64_t allocatable) {
     return FormatAmount(kMemory, allocatable - shape->daemons->requests.memory);

@@ -14,8 +14,9 @@ std::optional<Problem> ResourceUnavailable(const Case& given) {
     if (IsOffered(given.inventory, name)) continue;
     // A type alone implies a device, and then the type is what is wrong.
     if (!given.demand.accelerator.empty() && !OffersType(given.inventory, given.demand.accelerator) &&
-        IsAcceleratorResource(name))
+        IsAcceleratorResource(name)) {
       continue;
+    }
     std::vector<std::string> offered = given.inventory.resources();
     std::erase_if(offered, IsReclaimed);
     return Problem{.message = fmt::format("no node or pool offers {}.", Quoted(name)),

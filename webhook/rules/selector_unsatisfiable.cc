@@ -22,8 +22,9 @@ Problem Unmet(const Inventory& inventory, const Origin& origin) {
   std::vector<std::string> values = inventory.LabelValues(wanted.key);
   std::erase_if(values, [](const std::string& value) { return value.starts_with('('); });
   const std::string message = fmt::format("no node or pool can meet {}.", origin.Text());
-  if (values.empty())
+  if (values.empty()) {
     return {message, fmt::format("None has the label {}: remove it, or add it to a pool.", Quoted(wanted.key))};
+  }
   // Host names would tell a tenant nothing useful, at great length.
   if (wanted.key == label::kNodeName || wanted.key == label::kHostname) return {message, "Name a node that exists."};
   return {message, ChooseFrom(wanted.values.empty() ? "" : wanted.values[0], values, "Its values are")};

@@ -90,8 +90,9 @@ bool ToleratesItsWayIn(const Tier& tier, const Case& given) {
 }
 
 std::optional<Route> RouteInto(const Tier& tier, const Case& given) {
-  if (NamedTier(given.policy, given.pod) == &tier)
+  if (NamedTier(given.policy, given.pod) == &tier) {
     return Route{"by its label", fmt::format("Remove the label {}", label::kTier)};
+  }
   // Node agents belong on every node.
   if (given.workload.IsDaemon() && !given.demand.WantsDevices()) return std::nullopt;
   if (IsConfined(tier, given)) {

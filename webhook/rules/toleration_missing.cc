@@ -14,13 +14,16 @@ std::optional<Problem> TolerationMissing(const Case& given) {
   // Where the nearest node lacks the devices too, its taints are beside the point.
   const bool lacks_devices =
       std::ranges::any_of(given.fit.mismatch.shortfalls, [](const Shortfall& each) { return each.offered == 0; });
-  if (!given.Never() || taints.empty() || lacks_devices || InForbiddenTier(given, *given.fit.shape))
+  if (!given.Never() || taints.empty() || lacks_devices || InForbiddenTier(given, *given.fit.shape)) {
     return std::nullopt;
+  }
   std::string fix = "Add to spec.tolerations: " + DescribeTolerationsFor(taints);
   for (const Tier& tier : given.policy.tiers) {
     if (given.pod.labels.Find(label::kTier) || !InTier(tier, *given.fit.shape)) continue;
-    if (!std::ranges::all_of(taints, [&](const Taint& taint) { return Tolerates(TolerationsFor(tier.taints), taint); }))
+    if (!std::ranges::all_of(taints,
+                             [&](const Taint& taint) { return Tolerates(TolerationsFor(tier.taints), taint); })) {
       continue;
+    }
     fix += fmt::format(", or add the label {}: {}", label::kTier, tier.name);
     break;
   }
