@@ -1,4 +1,4 @@
-// An explanation as JSON. docs/check.md lists the keys.
+// An explanation as JSON.
 #include <nlohmann/json.hpp>
 
 #include "analyzers/amounts.h"

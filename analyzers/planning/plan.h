@@ -10,6 +10,9 @@
 
 namespace plimsoll {
 
+// Stands for the value of a label that a new node will have, but that cannot be foreseen.
+inline constexpr std::string_view kUnforeseenValue = "(any)";
+
 // The pointers in these results lead into the snapshot and the pods that they were made from.
 struct PlannedNode {
   std::string name;  // A live node's own, or the claim name of a new node's first pod.

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analyzers/headroom.h"
+#include "analyzers/planning/plan.h"
 #include "analyzers/planning/variants.h"
 #include "catalog/rank.h"
 #include "cluster/demand.h"
@@ -39,12 +40,12 @@ bool AtMost(const std::vector<int64_t>& a, const std::vector<int64_t>& b) {
   return std::ranges::equal(a, b, std::less_equal());
 }
 
-// The value that a new node has for a label; a placeholder if it will have one that cannot be foreseen.
+// The value that a new node has for a label, which may be kUnforeseenValue; empty if it has none.
 std::optional<std::string_view> LabelValue(const Shape& shape, const std::string& key) {
   if (const auto own = shape.machine->labels.Find(key)) return own;
   const ValueSet* values = shape.pool->labels.Find(key);
   if (values == nullptr) return std::nullopt;
-  if (values->Finite() == nullptr) return "(any)";
+  if (values->Finite() == nullptr) return kUnforeseenValue;
   if (values->Finite()->empty()) return std::nullopt;
   return values->Finite()->front();
 }
