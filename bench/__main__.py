@@ -7,11 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import admission, cache, commands, fleet, placement, scheduler
-from bench.tools import create_all, report
+from bench import admission, cache, commands, creation, fleet, placement, scheduler
+from bench.tools import create_all, report, serving
 from tests.harness.control_plane import PROGRAMS, ControlPlane
 from tests.harness.process import tool
-from tests.harness.service import Service
 
 AT_FULL_SIZE = ["admission", "cache", "scheduler", "creation"]
 PARTS = [*AT_FULL_SIZE, "placement", "commands"]
@@ -25,15 +24,6 @@ def control_plane(folder: Path) -> Iterator[ControlPlane]:
         yield cluster
     finally:
         cluster.stop()
-
-
-@contextlib.contextmanager
-def serving(cluster: ControlPlane, folder: Path) -> Iterator[Service]:
-    service = Service(folder, "--kubeconfig", cluster.kubeconfig, "--policy", folder / "policy.json")
-    try:
-        yield service
-    finally:
-        service.kill()
 
 
 def add_nodes(cluster: ControlPlane, numbers: range) -> None:
@@ -60,15 +50,15 @@ def on_a_live_cluster(cluster: ControlPlane, folder: Path, nodes: int, parts: li
             cost = admission.review_cost_us(service, folder)
             figures = f"{small_cost:.1f} us of CPU, then {cost:.1f} us: {cost / small_cost:.2f}x"
             report(f"Review cost, 50 nodes against {nodes:,}", figures, "1.5x", cost <= 1.5 * small_cost)
-            with cache.events_flowing(cluster, nodes, 50):
+            with cache.events_flowing(cluster, folder, nodes, 50):
                 admission.beside_opa(service, folder)
         if "cache" in parts:
-            cache.event_to_verdict(cluster, service, nodes)
+            cache.event_to_verdict(cluster, service, folder, nodes)
             cache.memory_through_a_relist(cluster, service)
-        if "scheduler" in parts:
-            scheduler.throughput(cluster, service, folder, nodes)
-        if "creation" in parts:
-            admission.through_the_api_server(cluster, service, folder)
+    if "scheduler" in parts:
+        scheduler.throughput(cluster, folder, nodes)
+    if "creation" in parts:
+        creation.throughput(cluster, folder)
 
 
 def main() -> None:

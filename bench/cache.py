@@ -1,17 +1,19 @@
 """How fresh the cache is, and how much memory it takes."""
 
 import contextlib
-import itertools
 import json
-import threading
+import random
+import signal
+import subprocess
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from bench import fleet
-from bench.tools import report
+from bench.tools import ADMIN, HERE, collect_garbage, report
 from tests.harness import objects as k
-from tests.harness.control_plane import ControlPlane
+from tests.harness.control_plane import ControlPlane, path_of
 from tests.harness.process import wait_for
 from tests.harness.service import Service, review_of
 
@@ -20,41 +22,33 @@ LISTED_PODS = ('code="200"', 'resource="pods"', 'verb="LIST"')
 
 @dataclass
 class Flow:
-    events: int = 0
-    seconds: float = 0
+    rate: float = 0  # As reached; known once the flow has stopped.
 
 
 @contextlib.contextmanager
-def events_flowing(cluster: ControlPlane, nodes: int, rate: int) -> Iterator[Flow]:
+def events_flowing(cluster: ControlPlane, folder: Path, nodes: int, rate: int) -> Iterator[Flow]:
     """Relabels running pods at up to `rate` a second."""
-    flow, stop, numbers, started = Flow(), threading.Event(), itertools.count(), time.monotonic()
     pods = [pod for number in range(0, nodes, max(nodes // 100, 1)) for pod in fleet.running_pods(number)]
-
-    def relabel() -> None:
-        while not stop.wait(max(started + (number := next(numbers)) / rate - time.monotonic(), 0)):
-            cluster.patch(
-                pods[number * 31 % len(pods)], {"metadata": {"labels": {"touched": f"{started:.0f}-{number}"}}}
-            )
-            flow.events += 1
-
-    threads = [threading.Thread(target=relabel) for _ in range(8)]
-    for thread in threads:
-        thread.start()
-    try:
-        yield flow
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join()
-        flow.seconds = time.monotonic() - started
+    random.Random(0).shuffle(pods)
+    (folder / "pods.txt").write_text("".join(path_of(pod) + "\n" for pod in pods))
+    command = ["wrk", "-t1", "-c16", "-d1h", "-s", str(HERE / "events.lua"), cluster.url]
+    flow = Flow()
+    with subprocess.Popen([*command, "--", folder / "pods.txt", ADMIN, str(rate)], stdout=subprocess.PIPE) as wrk:
+        try:
+            yield flow
+        finally:
+            wrk.send_signal(signal.SIGINT)
+        flow.rate = float(wrk.communicate()[0].splitlines()[-1])
+    assert flow.rate > 0, "no event flowed"
 
 
-def event_to_verdict(cluster: ControlPlane, service: Service, nodes: int) -> None:
+def event_to_verdict(cluster: ControlPlane, service: Service, folder: Path, nodes: int) -> None:
     """From the API server's answer to a NodePool edit, to the first review that shows it."""
     pool = next(fleet.node_pools(range(1, 2)))
     connection = service.connect()
     delays = []
-    with events_flowing(cluster, nodes, 1000) as flow:
+    collect_garbage(cluster)
+    with events_flowing(cluster, folder, nodes, 1000) as flow:
         for number in range(40):
             body = json.dumps(review_of(k.pod("probe", nodeSelector={"edition": f"e{number}"})))
 
@@ -69,11 +63,10 @@ def event_to_verdict(cluster: ControlPlane, service: Service, nodes: int) -> Non
             delays.append(1000 * (time.monotonic() - started))
             time.sleep(0.15)
     delays.sort()
-    rate = flow.events / flow.seconds
     figures = (
-        f"median {delays[len(delays) // 2]:.0f} ms, worst of 40 {delays[-1]:.0f} ms, at {rate:.0f} events a second"
+        f"median {delays[len(delays) // 2]:.0f} ms, worst of 40 {delays[-1]:.0f} ms, at {flow.rate:.0f} events a second"
     )
-    report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and rate >= 990)
+    report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and flow.rate >= 990)
 
 
 def memory_through_a_relist(cluster: ControlPlane, service: Service) -> None:

@@ -10,6 +10,7 @@ Json = dict[str, Any]
 
 PODS_PER_NODE = 30
 TEAMS = 200
+DISTINCT_PODS = 5000  # Of those that are sent to admission.
 AWS = "karpenter.k8s.aws/instance-"
 # By instance type: (cores, allocatable MiB, GPUs, GPU name)
 CPU_TYPES = {

@@ -1,9 +1,9 @@
 """Load, timing and reporting, shared by the benchmarks."""
 
 import contextlib
+import http.client
 import json
 import os
-import signal
 import socket
 import subprocess
 from collections.abc import Iterable, Iterator
@@ -12,10 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.fleet import Json
-from tests.harness.control_plane import ControlPlane
+from tests.harness.control_plane import ADMIN_TOKEN, ControlPlane
 from tests.harness.process import PLIMSOLL, Process, free_port, make_certificate, wait_for
+from tests.harness.service import Service
 
 HERE = Path(__file__).resolve().parent
+ADMIN = f"Bearer {ADMIN_TOKEN}"
 
 
 def report(measure: str, figures: str, target: str = "", met: bool | None = None) -> None:
@@ -56,16 +58,6 @@ def cpu_seconds(process: Process) -> float:
 
 
 @contextlib.contextmanager
-def paused(process: Process) -> Iterator[None]:
-    """Keeps Plimsoll's watches from slowing whatever it is being compared with."""
-    process.popen.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        process.popen.send_signal(signal.SIGCONT)
-
-
-@contextlib.contextmanager
 def listening(folder: Path, command: list[str]) -> Iterator[str]:
     """Runs a server whose command has {address}, {certificate} and {key} in it, and yields its URL."""
     port = free_port()
@@ -79,10 +71,27 @@ def listening(folder: Path, command: list[str]) -> Iterator[str]:
         process.kill()
 
 
+@contextlib.contextmanager
+def serving(cluster: ControlPlane, folder: Path) -> Iterator[Service]:
+    service = Service(folder, "--kubeconfig", cluster.kubeconfig, "--policy", folder / "policy.json")
+    try:
+        yield service
+    finally:
+        service.kill()
+
+
 def do_nothing(folder: Path) -> contextlib.AbstractContextManager[str]:
     return listening(
         folder, [str(Path(PLIMSOLL).parent / "bench" / "do_nothing"), "{address}", "{certificate}", "{key}"]
     )
+
+
+def collect_garbage(cluster: ControlPlane) -> None:
+    """At full size one collection takes the API server seconds, and would halve whichever short round it fell in."""
+    heap = http.client.HTTPSConnection("127.0.0.1", cluster.port, context=cluster.tls, timeout=120)
+    heap.request("GET", "/debug/pprof/heap?gc=1", headers={"Authorization": ADMIN})
+    assert heap.getresponse().status == 200
+    heap.close()
 
 
 def create_all(cluster: ControlPlane, batches: Iterable[Iterable[Json]]) -> None:
