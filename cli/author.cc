@@ -9,10 +9,6 @@ Flags Author::Describe() {
           {"--user", "NAME", &user, "Who applies it, for exemptions"}};
 }
 
-Workload Author::Decode(Kind kind, Value object) const {
-  Workload workload = DecodeWorkload(kind, object);
-  if (workload.pod.ns.empty()) workload.pod.ns = Namespace();
-  return workload;
-}
+Workload Author::Decode(Kind kind, Value object) const { return DecodeWorkload(kind, object, Namespace()); }
 
 }  // namespace plimsoll

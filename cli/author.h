@@ -15,7 +15,7 @@ struct Author {
 
   Flags Describe();
 
-  std::string Namespace() const { return ns.empty() ? "default" : ns; }
+  std::string Namespace() const { return ns.empty() ? std::string(kDefaultNamespace) : ns; }
 
   // The workload, in Namespace() if its manifest names none. Throws InputError.
   Workload Decode(Kind kind, Value object) const;

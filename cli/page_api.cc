@@ -127,8 +127,7 @@ Json ExplainJson(const Snapshot& snapshot, const std::string& manifests) {
   });
   if (workloads.empty()) throw InputError("the manifest has no pod, and no controller of pods");
   Json results = Json::array();
-  for (Workload& workload : workloads) {
-    if (workload.pod.ns.empty()) workload.pod.ns = "default";
+  for (const Workload& workload : workloads) {
     results.push_back(ToJson(ExplainWorkload(snapshot, workload, {.now = Now()})));
   }
   return {{"results", std::move(results)}};

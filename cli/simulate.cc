@@ -73,8 +73,7 @@ std::vector<Pod> LoadWorkload(const SimulateOptions& options, const Snapshot& cl
     }
     ForEachObjectIn({path}, [&](Kind kind, Value object, const std::string& /*file*/) {
       if (!IsWorkload(kind) || kind == Kind::kDaemonSet) return;
-      Workload workload = DecodeWorkload(kind, object);
-      if (workload.pod.ns.empty()) workload.pod.ns = "default";
+      const Workload workload = DecodeWorkload(kind, object);
       if (pods.size() + workload.replicas > kMostPods) {
         object.Fail(fmt::format("the workload has more than {} pods", kMostPods));
       }

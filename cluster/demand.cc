@@ -14,9 +14,7 @@ void AddSidecars(const Policy::Sidecars& sidecars, const Pod& pod, Demand& deman
   if (sidecars.allowance == Resources{} ||
       (!sidecars.namespaces.empty() && !MatchesAnyGlob(sidecars.namespaces, pod.ns)))
     return;
-  const auto is_named = [&](const Container& each) {
-    return std::ranges::find(sidecars.containers, each.name) != sidecars.containers.end();
-  };
+  const auto is_named = [&](const Container& each) { return sidecars.Covers(each.name); };
   const Resources present = RunningRequests(spec, is_named);
   const Resources missing{.cpu = std::max<int64_t>(sidecars.allowance.cpu - present.cpu, 0),
                           .memory = std::max<int64_t>(sidecars.allowance.memory - present.memory, 0)};

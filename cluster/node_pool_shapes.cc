@@ -179,6 +179,7 @@ std::shared_ptr<const ShapeGroup> BuildNodePool(const Snapshot& snapshot, const 
   }
   if (!pool.provider_labels_open) {
     for (const std::string_view key : kOpenAwsLabels) pool.labels.Add(key, ValueSet());
+    pool.labels.Add("topology.ebs.csi.aws.com/zone", *all.Find(label::kZone));  // Karpenter takes it for the zone.
     pool.labels.Add("karpenter.k8s.aws/ec2nodeclass", OneOf({node_pool.nodes.class_name}));
   }
 

@@ -48,17 +48,23 @@ struct Occupancy::Books {
   PodInterner interner;
   JobCounter jobs;
   bool mix_changed = true;
-
-  Resources Count(const Pod& pod, int sign) {
-    Resources requests = EffectiveRequests(*pod.spec);
-    jobs.Add(pod, requests, sign);
-    mix_changed |= !requests.others.empty();
-    return requests;
-  }
 };
 
 Occupancy::Occupancy(Snapshot& snapshot) : snapshot_(snapshot), books_(std::make_unique<Books>()) {}
 Occupancy::~Occupancy() = default;
+
+Resources Occupancy::Count(const Pod& pod, int sign) {
+  Resources requests = EffectiveRequests(*pod.spec);
+  books_->jobs.Add(pod, requests, sign);
+  books_->mix_changed |= !requests.others.empty();
+  if (pod.IsDaemon() && pod.spec->priority < 0) {
+    const uint64_t key = KeyOf(pod.ns, pod.owner->name);
+    const int64_t pods = snapshot_.placeholders.Edit(key) += sign;
+    if (pods == 0) snapshot_.placeholders.Erase(key);
+    placeholders_changed_ |= pods == (sign > 0 ? 1 : 0);
+  }
+  return requests;
+}
 
 void Occupancy::Tally(const NodeState& state, int sign) {
   const uint64_t key = KeyOf("", state.pool);
@@ -92,7 +98,7 @@ void Occupancy::PutPod(uint64_t key, Pod pod) {
   if (bound != books_->bound.end() && *bound->second.pod == pod) return;
   ErasePod(key);
   if (pod.finished) return;
-  const Resources requests = books_->Count(pod, 1);
+  const Resources requests = Count(pod, 1);
   if (pod.node.empty()) {
     snapshot_.pending.Edit(key) = std::move(pod);
     return;
@@ -106,13 +112,13 @@ void Occupancy::PutPod(uint64_t key, Pod pod) {
 
 void Occupancy::ErasePod(uint64_t key) {
   if (const Pod* pod = snapshot_.pending.Find(key)) {
-    books_->Count(*pod, -1);
+    Count(*pod, -1);
     snapshot_.pending.Erase(key);
   }
   const auto bound = books_->bound.extract(key);
   if (bound.empty()) return;
   Charge(bound.mapped().node_key, [&](NodeState& state) {
-    state.requested -= books_->Count(*bound.mapped().pod, -1);
+    state.requested -= Count(*bound.mapped().pod, -1);
     std::erase_if(state.pods, [&](const auto& each) { return each.get() == bound.mapped().pod; });
   });
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "cluster/snapshot.h"
 
@@ -24,15 +25,19 @@ class Occupancy {
   void EraseNode(uint64_t key);
 
   void UpdateMix();
+  // Whether a DaemonSet has joined or left `placeholders` since the last call.
+  bool PlaceholdersChanged() { return std::exchange(placeholders_changed_, false); }
 
  private:
   struct Books;
 
+  Resources Count(const Pod& pod, int sign);  // Returns its requests.
   void Tally(const NodeState& state, int sign);
   void Charge(uint64_t node_key, const std::function<void(NodeState&)>& edit);
 
   Snapshot& snapshot_;
   std::unique_ptr<Books> books_;
+  bool placeholders_changed_ = false;
 };
 
 }  // namespace plimsoll

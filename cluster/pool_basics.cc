@@ -40,7 +40,8 @@ std::vector<Daemon> DaemonsOf(const Snapshot& snapshot) {
   std::vector<Daemon> daemons;
   for (const Workload* each : snapshot.daemon_sets.Sorted()) {
     const Pod& pod = each->pod;
-    if (!pod.deleting) daemons.push_back({pod.ns + "/" + pod.name, Demand::Of(pod), pod.spec->system_critical});
+    if (pod.deleting || snapshot.placeholders.Find(pod.ns, pod.name) != nullptr) continue;
+    daemons.push_back({pod.ns + "/" + pod.name, Demand::Of(pod), pod.spec->system_critical});
   }
   std::ranges::stable_sort(daemons, std::greater(), &Daemon::critical);
   return daemons;

@@ -14,7 +14,7 @@ Pool NewPool(const Policy& policy, const std::string& name, Pool::Source source,
 // Adds the labels that any new node has: a name that no pod can select, and an OS, zone and region in both spellings.
 void AddLabelsOfAnyNode(Selector& labels);
 
-// Critical ones first, since they win any contest for room.
+// Those that take room from other pods. Critical ones first, since they win any contest for room.
 std::vector<Daemon> DaemonsOf(const Snapshot& snapshot);
 
 }  // namespace plimsoll

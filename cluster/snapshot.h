@@ -89,6 +89,7 @@ struct Snapshot {
 
   // Derived from the above.
   Table<PoolState> pools;
+  Table<int64_t> placeholders;  // By DaemonSet: its pods of negative priority, which any pod preempts.
   Table<SeenTypes> seen_types;  // By pool name.
   std::shared_ptr<const Inventory> inventory;
   std::shared_ptr<const JobMix> mix;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <type_traits>
 
 #include "cluster/declared_shapes.h"
 #include "cluster/node_pool_shapes.h"
@@ -10,27 +11,6 @@
 #include "cluster/tables.h"
 
 namespace plimsoll {
-namespace {
-
-// Controllers rewrite the status of these kinds all the time, which must not rebuild their shapes.
-bool SameShapes(const Snapshot& snapshot, Kind kind, uint64_t key, const Object& object) {
-  if (const auto* pool = std::get_if<NodePool>(&object)) {
-    const NodePool* old = snapshot.node_pools.Find(key);
-    return old != nullptr && old->nodes == pool->nodes;
-  }
-  if (const auto* node_class = std::get_if<NodeClass>(&object)) {
-    const NodeClass* old = (kind == Kind::kEc2NodeClass ? snapshot.ec2_classes : snapshot.ibm_classes).Find(key);
-    return old != nullptr && *old == *node_class;
-  }
-  if (const auto* overlay = std::get_if<NodeOverlay>(&object)) {
-    const NodeOverlay* old = snapshot.overlays.Find(key);
-    return old != nullptr && *old == *overlay;
-  }
-  const Workload* old = kind == Kind::kDaemonSet ? snapshot.daemon_sets.Find(key) : nullptr;
-  return old != nullptr && old->pod == std::get<Workload>(object).pod;
-}
-
-}  // namespace
 
 Store::Store(std::shared_ptr<const Policy> policy, std::shared_ptr<const Catalogs> catalogs, bool watched)
     : next_{.policy = std::move(policy), .catalogs = std::move(catalogs), .watched = watched} {}
@@ -52,7 +32,8 @@ void Store::Put(Kind kind, Object object) {
     if (pool->nodes.startup_taints != (old != nullptr ? old->nodes.startup_taints : std::vector<Taint>()))
       regroup = pool->name;
   }
-  if (!SameShapes(next_, kind, key, object)) Invalidate(kind, key);
+  // Controllers rewrite the status of these kinds all the time, which must not rebuild their shapes.
+  if (!KeepsShapes(next_, kind, object)) Invalidate(kind, key);
   PutInTable(next_, kind, std::move(object));
   if (!regroup.empty()) RegroupNodes(regroup);
 }
@@ -180,6 +161,7 @@ void Store::RebuildInventory() {
 }
 
 std::shared_ptr<const Snapshot> Store::Publish() {
+  if (occupancy_.PlaceholdersChanged()) inventory_changed_ = daemons_changed_ = true;
   if (inventory_changed_ || live_.dirty()) RebuildInventory();
   if (std::exchange(failures_changed_, false)) failures_.Resolve(next_);
   occupancy_.UpdateMix();

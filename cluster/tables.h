@@ -1,8 +1,6 @@
 // Which table of a snapshot holds which kind. Private to cluster/.
 #pragma once
 
-#include <type_traits>
-
 #include "cluster/snapshot.h"
 
 namespace plimsoll {
@@ -55,9 +53,9 @@ void WithTable(Snapshot& snapshot, Kind kind, Visit visit) {
   }
 }
 
-inline void PutInTable(Snapshot& snapshot, Kind kind, Object object) {
-  const uint64_t key = StoreKey(kind, object);
-  WithTable(snapshot, kind, [&]<typename T>(Table<T>& table) { table.Edit(key) = std::get<T>(std::move(object)); });
-}
+void PutInTable(Snapshot& snapshot, Kind kind, Object object);
+
+// Whether the object replaces a NodePool, node class, NodeOverlay or DaemonSet that gives the same shapes.
+bool KeepsShapes(const Snapshot& snapshot, Kind kind, const Object& object);
 
 }  // namespace plimsoll

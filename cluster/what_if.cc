@@ -9,28 +9,17 @@
 namespace plimsoll {
 namespace {
 
-// Copies what only controllers write from the old object, and returns whether the shapes stay as they are.
-bool InheritStatus(const Snapshot& snapshot, Kind kind, Object& object) {
-  const uint64_t key = StoreKey(kind, object);
+// Copies what only controllers write from the old object.
+void InheritStatus(const Snapshot& snapshot, Kind kind, Object& object) {
   if (auto* pool = std::get_if<NodePool>(&object)) {
-    const NodePool* old = snapshot.node_pools.Find(key);
+    const NodePool* old = snapshot.node_pools.Find(pool->name);
     if (old != nullptr && !pool->in_use) pool->in_use = old->in_use;
-    return old != nullptr && old->nodes == pool->nodes;
   }
-  if (auto* node_class = std::get_if<NodeClass>(&object)) {
-    const NodeClass* old = (kind == Kind::kEc2NodeClass ? snapshot.ec2_classes : snapshot.ibm_classes).Find(key);
-    if (old == nullptr) return false;
-    if (kind == Kind::kEc2NodeClass && node_class->zones.empty()) node_class->zones = old->zones;
-    if (node_class->images.empty() && node_class->image_family == old->image_family) node_class->images = old->images;
-    return *old == *node_class;
-  }
-  if (const auto* overlay = std::get_if<NodeOverlay>(&object)) {
-    const NodeOverlay* old = snapshot.overlays.Find(key);
-    return old != nullptr && *old == *overlay;
-  }
-  const Workload* old = snapshot.daemon_sets.Find(key);
-  const Pod& pod = std::get<Workload>(object).pod;
-  return old != nullptr && *old->pod.spec == *pod.spec && *old->pod.placement == *pod.placement;
+  auto* node_class = std::get_if<NodeClass>(&object);
+  const NodeClass* old = kind == Kind::kEc2NodeClass ? snapshot.ec2_classes.Find(node_class->name) : nullptr;
+  if (old == nullptr) return;
+  if (node_class->zones.empty()) node_class->zones = old->zones;
+  if (node_class->images.empty() && node_class->image_family == old->image_family) node_class->images = old->images;
 }
 
 // A node outlives a change of requirements if it meets the new ones. Any other change to the template replaces it.
@@ -56,7 +45,8 @@ bool ShapesCluster(Kind kind) {
 
 Snapshot WhatIf(const Snapshot& snapshot, Kind kind, Object object) {
   const uint64_t key = StoreKey(kind, object);
-  const bool same_shapes = InheritStatus(snapshot, kind, object);
+  InheritStatus(snapshot, kind, object);
+  const bool same_shapes = KeepsShapes(snapshot, kind, object);
   Snapshot changed = snapshot;
   PutInTable(changed, kind, std::move(object));
   if (same_shapes) return changed;

@@ -21,6 +21,11 @@ void RefuseTooManyResources(size_t names, Value where) {
   if (names > kMaxResourceNames) where.Fail(fmt::format("more than {} resource names", kMaxResourceNames));
 }
 
+std::string DecodeNamespace(Value metadata, std::string_view if_none) {
+  const std::string_view named = metadata["namespace"].View();
+  return std::string(named.empty() ? if_none : named);
+}
+
 int64_t DecodeAmount(std::string_view resource, Value amount) {
   return resource == kCpu ? amount.Amount().milli : amount.Amount().whole;
 }

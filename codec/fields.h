@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "codec/value.h"
-#include "model/karpenter.h"
 #include "model/labels.h"
+#include "model/object.h"
 #include "model/resources.h"
 #include "model/selector.h"
 #include "model/taint.h"
@@ -19,6 +19,7 @@ namespace plimsoll {
 inline constexpr size_t kMaxResourceNames = 256;
 void RefuseTooManyResources(size_t names, Value where);
 
+std::string DecodeNamespace(Value metadata, std::string_view if_none = kDefaultNamespace);
 int64_t DecodeAmount(std::string_view resource, Value quantity);  // In the units of Resources.
 Labels DecodeLabels(Value map);
 Labels DecodeSelectingLabels(Value map);  // Labels that become a Selector, and so are limited in number.

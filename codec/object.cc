@@ -49,7 +49,7 @@ void RefuseMisnamed(Value object) {
 
 Quota DecodeQuota(Value object) {
   const Value spec = object["spec"];
-  Quota quota{.ns = object["metadata"]["namespace"].Text(),
+  Quota quota{.ns = DecodeNamespace(object["metadata"]),
               .name = object["metadata"]["name"].Text(),
               .scoped = !spec["scopes"].Items().empty() || spec["scopeSelector"]};
   constexpr std::string_view kPrefix = "requests.";
@@ -66,7 +66,7 @@ Quota DecodeQuota(Value object) {
 
 DisruptionBudget DecodeDisruptionBudget(Value object) {
   const Value spec = object["spec"];
-  DisruptionBudget budget{.ns = object["metadata"]["namespace"].Text(),
+  DisruptionBudget budget{.ns = DecodeNamespace(object["metadata"]),
                           .name = object["metadata"]["name"].Text(),
                           .selector = DecodeLabelSelector(spec["selector"]),
                           .min_available = spec["minAvailable"].Text(),
@@ -83,7 +83,7 @@ DisruptionBudget DecodeDisruptionBudget(Value object) {
 std::optional<Object> DecodeLaunchFailure(Value event) {
   if (event["reason"].View() != "InsufficientCapacityError") return std::nullopt;
   const Value metadata = event["metadata"];
-  return LaunchFailure{metadata["namespace"].Text(), metadata["name"].Text(), event["involvedObject"]["name"].Text(),
+  return LaunchFailure{DecodeNamespace(metadata), metadata["name"].Text(), event["involvedObject"]["name"].Text(),
                        event["lastTimestamp"]
                            ? event["lastTimestamp"].Time()
                            : std::max(event["eventTime"].Time(), metadata["creationTimestamp"].Time())};
@@ -180,13 +180,13 @@ std::optional<Object> DecodeObject(Kind kind, Value object) {
     case Kind::kResourceQuota:
       return DecodeQuota(object);
     case Kind::kService:
-      return ServiceSelector{metadata["namespace"].Text(), metadata["name"].Text(),
+      return ServiceSelector{DecodeNamespace(metadata), metadata["name"].Text(),
                              DecodeLabels(object["spec"]["selector"])};
     case Kind::kDisruptionBudget:
       return DecodeDisruptionBudget(object);
     case Kind::kConfigMap:
       if (metadata["name"].View() != "cluster-autoscaler-status") return std::nullopt;
-      return AutoscalerStatus{metadata["namespace"].Text(), metadata["name"].Text()};
+      return AutoscalerStatus{DecodeNamespace(metadata), metadata["name"].Text()};
     case Kind::kNodeMetrics:
       return DecodeNodeUsage(object);
     case Kind::kPodMetrics:

@@ -64,6 +64,13 @@ void RefuseTooManyResourcesInAll(const std::vector<Container>& containers, Value
   }
 }
 
+// A claim in short form: the scheduler makes the ResourceClaim, and no node advertises the resource.
+bool ClaimsByClass(const Container& container) {
+  return std::ranges::any_of(container.requests, [](const auto& request) {
+    return request.first.starts_with("deviceclass.resource.kubernetes.io/") && request.second > 0;
+  });
+}
+
 PodSpec DecodeSpec(Value spec, Value status) {
   PodSpec decoded;
   const auto add = [&](Value item, Container::Role role) {
@@ -85,7 +92,8 @@ PodSpec DecodeSpec(Value spec, Value status) {
   decoded.priority = static_cast<int32_t>(spec["priority"].Integer());
   decoded.has_priority_class = !priority_class.empty() && !spec["priority"];
   decoded.system_critical = priority_class == "system-node-critical" || priority_class == "system-cluster-critical";
-  decoded.has_device_claims = !spec["resourceClaims"].Items().empty();
+  decoded.has_device_claims =
+      !spec["resourceClaims"].Items().empty() || std::ranges::any_of(decoded.containers, ClaimsByClass);
   decoded.gated = !spec["schedulingGates"].Items().empty();
   for (const Value volume : spec["volumes"].Items()) {
     decoded.has_volume_claims |= volume["persistentVolumeClaim"] || volume["ephemeral"];
@@ -109,7 +117,7 @@ std::shared_ptr<const Owner> DecodeOwner(Value metadata) {
 }
 
 // `object` gives the identity, and `pod` the contents; for a Pod they are the same value.
-Pod Decode(Value object, Value pod, Value status) {
+Pod Decode(Value object, Value pod, Value status, std::string_view ns) {
   const Value identity = object["metadata"];
   const Value metadata = pod["metadata"];
   const Value spec = pod.Require("spec");
@@ -117,7 +125,7 @@ Pod Decode(Value object, Value pod, Value status) {
   const std::string_view phase = status["phase"].View();
   const std::string_view uid = identity["uid"].View();
 
-  Pod decoded{.ns = identity["namespace"].Text(),
+  Pod decoded{.ns = DecodeNamespace(identity, ns),
               .name = (identity["name"] ? identity["name"] : identity["generateName"]).Text(),
               .node = spec["nodeName"].Text(),
               .labels = DecodeLabels(metadata["labels"]),
@@ -151,12 +159,13 @@ int64_t Replicas(Kind kind, Value object) {
 
 }  // namespace
 
-Pod DecodePod(Value object) { return Decode(object, object, object["status"]); }
+Pod DecodePod(Value object) { return Decode(object, object, object["status"], kDefaultNamespace); }
 
-Workload DecodeWorkload(Kind kind, Value object) {
-  Workload workload{.kind = std::string(Info(kind).name),
-                    .pod = kind == Kind::kPod ? DecodePod(object) : Decode(object, PodTemplateOf(kind, object), {}),
-                    .replicas = std::max<int64_t>(Replicas(kind, object), 0)};
+Workload DecodeWorkload(Kind kind, Value object, std::string_view ns) {
+  Workload workload{
+      .kind = std::string(Info(kind).name),
+      .pod = Decode(object, PodTemplateOf(kind, object), kind == Kind::kPod ? object["status"] : Value(), ns),
+      .replicas = std::max<int64_t>(Replicas(kind, object), 0)};
   if (kind == Kind::kJob) {
     const auto holds = [&](std::string_view type) {
       return FindCondition(object["status"], type)["status"].View() == "True";

@@ -5,9 +5,10 @@
 
 namespace plimsoll {
 
-// Both throw InputError, and neither needs the API server's defaults to have been applied.
+// Both throw InputError, and neither needs the API server's defaults to have been applied. `ns` is for a
+// manifest that names no namespace.
 Pod DecodePod(Value object);
-Workload DecodeWorkload(Kind kind, Value object);
+Workload DecodeWorkload(Kind kind, Value object, std::string_view ns = kDefaultNamespace);
 
 // Whether DecodeWorkload reads this kind.
 bool IsWorkload(Kind kind);

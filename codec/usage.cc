@@ -33,7 +33,7 @@ NodeUsage DecodeNodeUsage(Value object) {
 PodUsage DecodePodUsage(Value object) {
   Resources used;
   for (const Value container : object["containers"].Items()) used += DecodeResources(container["usage"]);
-  return {object["metadata"]["namespace"].Text(), object["metadata"]["name"].Text(), used.cpu, used.memory};
+  return {DecodeNamespace(object["metadata"]), object["metadata"]["name"].Text(), used.cpu, used.memory};
 }
 
 NodeMetric DecodeNodeMetric(Value object) {

@@ -32,8 +32,11 @@ Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, 
   }
 }
 
-Resources Attempt::ReclaimedLeft(const NodeState& state) const {
-  Resources left = ReclaimableNow(snapshot, state, now) - ReclaimedPart(state.requested) - reclaimed;
+const Resources& Attempt::ReclaimedLeft(const NodeState& state) const {
+  const auto [known, is_new] = reclaimed_left_.try_emplace(&state);
+  Resources& left = known->second;
+  if (!is_new) return left;
+  left = ReclaimableNow(snapshot, state, now) - ReclaimedPart(state.requested) - reclaimed;
   for (const Assumption& each : assumed) {
     if (each.node == state.node->name) left -= ReclaimedPart(each.requests);
   }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "cluster/snapshot.h"
@@ -18,11 +19,15 @@ struct Assumption {
   Resources requests;
 };
 
+// Where a node stands against its thresholds (extender/pressure.h).
+enum class Pressure : uint8_t { kNone, kWarning, kCritical };
+
 struct Candidate {
   std::string_view name;
   const NodeState* state = nullptr;  // Null for a node that is not cached yet. It passes, and scores zero.
   std::string_view refusal;          // A constant string, so that the scheduler can count equal ones.
   bool dropped = false;              // Left off the shortlist; not a refusal.
+  Pressure pressure = Pressure::kNone;
   int score = 0;
 
   bool Passes() const { return refusal.empty() && !dropped; }
@@ -34,7 +39,7 @@ struct Attempt {
   Candidate Lookup(std::string_view node) const { return {node, snapshot.nodes.Find(node)}; }
 
   // The batch and mid resources that the node would have left, by its metrics now, after taking the pod.
-  Resources ReclaimedLeft(const NodeState& state) const;
+  const Resources& ReclaimedLeft(const NodeState& state) const;
 
   const Snapshot& snapshot;
   const Policy& policy;
@@ -47,6 +52,10 @@ struct Attempt {
   bool wants_devices = false;
   uint64_t forbidden_tiers = 0;  // Bits, as in NodeState::tiers.
   uint64_t required_tier = 0;
+
+ private:
+  // The filter and the scores both ask, and each answer takes a pass over the node's pods.
+  mutable std::unordered_map<const NodeState*, Resources> reclaimed_left_;
 };
 
 }  // namespace plimsoll

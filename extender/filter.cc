@@ -64,13 +64,13 @@ void Filter(const Attempt& attempt, std::span<Candidate> candidates) {
   for (Candidate& each : candidates) {
     if (each.state != nullptr) each.refusal = Veto(attempt, *each.state);
   }
-  const std::vector<Pressure> pressures = PressureOn(attempt, candidates);
+  MarkPressure(attempt, candidates);
   std::vector<Candidate*> critical;
   bool any_other = false;
   bool any_other_plain = false;
   for (Candidate& each : candidates) {
     if (!each.refusal.empty()) continue;
-    if (pressures[&each - candidates.data()] == Pressure::kCritical) {
+    if (each.pressure == Pressure::kCritical) {
       critical.push_back(&each);
     } else {
       any_other = true;

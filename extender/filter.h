@@ -11,7 +11,8 @@ namespace plimsoll {
 // preemption would release there.
 std::string_view Veto(const Attempt& attempt, const NodeState& state, const Resources& freed = {});
 
-// Sets `refusal` by the hard rules, then by the critical threshold while another candidate remains.
+// Sets `refusal` by the hard rules, then `pressure`, then `refusal` by the critical threshold while another candidate
+// remains.
 void Filter(const Attempt& attempt, std::span<Candidate> candidates);
 
 }  // namespace plimsoll

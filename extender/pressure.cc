@@ -36,28 +36,25 @@ std::pair<int64_t, int64_t> Size(const Node& node) { return {node.accelerator.co
 
 }  // namespace
 
-std::vector<Pressure> PressureOn(const Attempt& attempt, std::span<const Candidate> candidates) {
-  std::vector<Pressure> pressures(candidates.size());
-  std::vector<std::pair<size_t, Pressure>> merely_busy;  // With the pressure that remains if that is waived.
+void MarkPressure(const Attempt& attempt, std::span<Candidate> candidates) {
+  std::vector<std::pair<Candidate*, Pressure>> merely_busy;  // With the pressure that remains if that is waived.
   std::pair<int64_t, int64_t> largest_calm;
   absl::flat_hash_map<std::string_view, PoolLoad> loads;
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    const NodeState* state = candidates[i].state;
-    if (state == nullptr || !candidates[i].Passes() || (attempt.wants_devices && IsPartlyTaken(attempt, *state)))
-      continue;
+  for (Candidate& each : candidates) {
+    const NodeState* state = each.state;
+    if (state == nullptr || !each.Passes() || (attempt.wants_devices && IsPartlyTaken(attempt, *state))) continue;
     const auto [known, is_new] = loads.try_emplace(state->pool);
     if (is_new) known->second = LoadOf(attempt.snapshot, state->pool);
     const Thresholds& thresholds = ThresholdsFor(attempt.policy, state->pool, state->tiers);
     const Pressure measured = Level(MeasuredPercent(attempt, *state->node), thresholds);
-    pressures[i] = std::max(measured, Level(known->second.percent, thresholds));
+    each.pressure = std::max(measured, Level(known->second.percent, thresholds));
     if (!attempt.wants_devices) continue;
-    if (pressures[i] == Pressure::kNone) largest_calm = std::max(largest_calm, Size(*state->node));
-    if (pressures[i] != measured && !known->second.against_limits) merely_busy.emplace_back(i, measured);
+    if (each.pressure == Pressure::kNone) largest_calm = std::max(largest_calm, Size(*state->node));
+    if (each.pressure != measured && !known->second.against_limits) merely_busy.emplace_back(&each, measured);
   }
-  for (const auto& [i, measured] : merely_busy) {
-    if (Size(*candidates[i].state->node) < largest_calm) pressures[i] = measured;
+  for (const auto& [each, measured] : merely_busy) {
+    if (Size(*each->state->node) < largest_calm) each->pressure = measured;
   }
-  return pressures;
 }
 
 }  // namespace plimsoll

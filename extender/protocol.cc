@@ -23,9 +23,7 @@ Value Field(Value map, std::string_view name) {
 
 Pod ReadPod(Value args) {
   const Value object = Field(args, "Pod");
-  Pod pod = DecodePod(object ? object : args.Require("Pod"));
-  if (pod.ns.empty()) pod.ns = "default";
-  return pod;
+  return DecodePod(object ? object : args.Require("Pod"));
 }
 
 std::vector<Candidate> ReadCandidates(const Attempt& attempt, Value args) {

@@ -85,7 +85,7 @@ std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Node& node
 // The more slack there is, the longer the pod lasts when load returns.
 int64_t Tightness(const Attempt& attempt, const NodeState& state) {
   if (attempt.reclaimed.others.empty()) return 0;
-  const Resources left = attempt.ReclaimedLeft(state);
+  const Resources& left = attempt.ReclaimedLeft(state);
   double share = 0;
   for (const auto& [resource, need] : attempt.reclaimed.others) {
     const auto spare = static_cast<double>(std::max<int64_t>(left.Get(resource), 0));
@@ -105,14 +105,12 @@ std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates
     rooms.push_back(Room::Of(attempt, *each.state));
   }
   const SoftPreferences preferences(*attempt.pod.placement);
-  const std::vector<Pressure> pressures = PressureOn(attempt, candidates);
   const CostModel costs(attempt, rooms);
   for (size_t i = 0; i < ranked.size(); ++i) {
     const NodeState& state = *ranked[i].candidate->state;
     const Node& node = *state.node;
     ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(),
-                       pressures[ranked[i].candidate - candidates.data()], std::llround(costs.Of(i) * 1000),
-                       Tightness(attempt, state)};
+                       ranked[i].candidate->pressure, std::llround(costs.Of(i) * 1000), Tightness(attempt, state)};
     ranked[i].efficiency = state.price > 0 ? CostEfficiency(state.price, node.capacity) : HUGE_VAL;
     ranked[i].last_resort = LastResort(attempt, node, rooms[i]);
   }
@@ -169,6 +167,7 @@ void KeepForSpreading(const Pod& pod, const std::vector<Ranked>& ranked) {
 }  // namespace
 
 const Candidate* Score(const Attempt& attempt, std::span<Candidate> candidates) {
+  MarkPressure(attempt, candidates);
   const std::vector<Ranked> ranked = Rank(attempt, candidates);
   if (ranked.empty()) return nullptr;
   const Ranked& best = ranked.front();

@@ -97,14 +97,6 @@ void PutFromFile(Store& store, Kind kind, Value object) {
   std::optional<Object> decoded = DecodeObject(kind, object);
   if (!decoded) return;
   if (!object["metadata"]["name"]) object.Fail("metadata.name is missing");
-  const auto fill_in = [](auto& value) {
-    if constexpr (requires { value.pod; }) {
-      if (value.pod.ns.empty()) value.pod.ns = "default";
-    } else if constexpr (requires { value.ns; }) {
-      if (value.ns.empty()) value.ns = "default";
-    }
-  };
-  std::visit(fill_in, *decoded);
   store.Put(kind, *std::move(decoded));
 }
 

@@ -26,8 +26,8 @@ void ForEachObjectInText(std::string_view text, const std::string& name, const O
 // there, hidden entries and documents that are not Kubernetes objects are skipped.
 void ForEachObjectIn(const std::vector<std::string>& paths, const ObjectVisitor& visit);
 
-// Adds an object that was read from a file, where a missing namespace means "default". A dump's record of what
-// could not be read (kube/dump.h) is passed on to the store.
+// Adds an object that was read from a file. A dump's record of what could not be read (kube/dump.h) is passed on to the
+// store.
 void PutFromFile(Store& store, Kind kind, Value object);
 
 }  // namespace plimsoll

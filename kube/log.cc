@@ -49,8 +49,8 @@ class Writer {
         const ssize_t written = write(STDERR_FILENO, rest.data(), std::min<size_t>(rest.size(), PIPE_BUF));
         rest.remove_prefix(written > 0 ? written : rest.size());
       }
-      Sleep(stop,
-            std::chrono::milliseconds(10));  // Lets lines gather, so that a busy server does not wake it for each.
+      // Lets lines gather, so that a busy server does not wake it for each.
+      Sleep(stop, std::chrono::milliseconds(10));
     }
   }
 

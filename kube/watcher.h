@@ -15,9 +15,10 @@ namespace plimsoll {
 
 struct WatchOptions {
   std::vector<Kind> kinds;
-  std::chrono::milliseconds poll_period{
-      15'000};                             // For kinds that cannot be watched, and optional ones that are absent.
-  std::function<void(const Pod&)> on_pod;  // Called from a watch's thread with each pod that it delivers.
+  // For kinds that cannot be watched, and optional ones that are absent.
+  std::chrono::milliseconds poll_period{15'000};
+  // Called from a watch's thread with each pod that it delivers.
+  std::function<void(const Pod&)> on_pod;
 };
 
 // Keeps a Cache in step with the API server until it is destroyed, with one thread for each kind. Whenever it cannot

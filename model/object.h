@@ -15,6 +15,9 @@
 
 namespace plimsoll {
 
+// Of an object whose manifest names none.
+inline constexpr std::string_view kDefaultNamespace = "default";
+
 struct Namespace {
   std::string name;
   Labels labels;

@@ -181,7 +181,6 @@ HttpServer::HttpServer(HttpOptions options, HttpHandler handler)
 HttpServer::~HttpServer() = default;
 
 const std::string& HttpServer::address() const { return impl_->listener.address; }
-bool HttpServer::IsLoopback() const { return impl_->listener.loopback; }
 void HttpServer::Drain() { impl_->context.draining = true; }
 
 }  // namespace plimsoll

@@ -65,7 +65,6 @@ class HttpServer {
   ~HttpServer();                                         // Stops accepting, and finishes the requests in flight.
 
   const std::string& address() const;  // As bound.
-  bool IsLoopback() const;
 
   // From now on each reply closes its connection, so that clients move to another replica.
   void Drain();

@@ -85,7 +85,7 @@ Listener Listen(const std::string& address) {
   if (descriptor < 0) throw InputError(fmt::format("cannot listen on {}: {}", Quoted(address), why));
   Address bound;
   getsockname(descriptor, bound.get(), &bound.size);
-  return {descriptor, bound.Text(), bound.IsLoopback()};
+  return {descriptor, bound.Text()};
 }
 
 Socket::Socket(int descriptor, SSL_CTX* tls) : descriptor_(descriptor) {

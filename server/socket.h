@@ -14,7 +14,6 @@ namespace plimsoll {
 struct Listener {
   int descriptor = -1;
   std::string address;
-  bool loopback = false;
 };
 
 Listener Listen(const std::string& address);  // Throws InputError.
@@ -36,7 +35,6 @@ class Socket {
   Result Write(std::string_view bytes);
   void EndWriting();
 
-  int descriptor() const { return descriptor_; }
   bool HasBuffered() const;  // Bytes that TLS has read ahead, of which the event loop knows nothing.
   bool FromLoopback() const { return from_loopback_; }
   bool ClientVerified() const;

@@ -22,8 +22,7 @@ struct Request {
 
   Workload ReadWorkload(std::string_view which = "object") const {
     Workload workload = DecodeWorkload(kind->kind, value.Require(which));
-    if (value["namespace"]) workload.pod.ns = value["namespace"].View();
-    if (workload.pod.ns.empty()) workload.pod.ns = "default";
+    if (!value["namespace"].View().empty()) workload.pod.ns = value["namespace"].View();
     return workload;
   }
 };

@@ -27,8 +27,8 @@ int64_t LeastAllocatedScore(const Node& node, const Room& after) {
 int64_t MostAllocatedScore(const Node& node, const Room& after, bool takes_devices) {
   const double cpu = Used(after.cpu, node.allocatable.cpu);
   const double memory = Used(after.memory, node.allocatable.memory);
-  const int64_t weight =
-      takes_devices ? 10 : 0;  // The scheduler skips an extended resource that the pod does not ask for.
+  // The scheduler skips an extended resource that the pod does not ask for.
+  const int64_t weight = takes_devices ? 10 : 0;
   const int64_t fit =
       (Points(cpu) + Points(memory) + weight * Points(Used(after.devices, node.accelerator.count))) / (2 + weight);
   return fit + Points(1 - std::abs(cpu - memory) / 2);

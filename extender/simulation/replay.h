@@ -52,8 +52,8 @@ class Replay {
   std::vector<Pod> workload_;
   std::vector<Resources> requests_;
   std::vector<int64_t> devices_;
-  std::vector<std::shared_ptr<const std::vector<bool>>>
-      allowed_;  // For each pod: the nodes that its labels and taints allow.
+  // For each pod: the nodes that its labels and taints allow.
+  std::vector<std::shared_ptr<const std::vector<bool>>> allowed_;
   JobMix mix_;
   int64_t free_devices_ = 0;
 };

@@ -35,7 +35,6 @@ json Mutated(const std::string& yaml, const std::string& policy = kPolicy) {
   const auto snapshot = ClusterFrom(Cluster(), policy);
   const auto plan = [&](Value object) {
     Workload workload = DecodeWorkload(Kind::kPod, object);
-    if (workload.pod.ns.empty()) workload.pod.ns = "default";
     return PlanMutation(*snapshot, workload, {workload.pod.ns, workload.pod.labels, ""});
   };
   json result;

@@ -36,7 +36,6 @@ std::shared_ptr<const Snapshot> ClusterFrom(const std::string& yaml, const std::
 Workload WorkloadFrom(const std::string& yaml) {
   Workload workload;
   ForEachDocument(yaml, "pod.yaml", [&](Value object) { workload = DecodeWorkload(KindOf(object)->kind, object); });
-  if (workload.pod.ns.empty()) workload.pod.ns = "default";
   return workload;
 }
 
