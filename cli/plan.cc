@@ -98,7 +98,7 @@ std::vector<std::string> NotesOn(const Snapshot& snapshot, const Plan& plan) {
        "with no known price, left out of the cost; give prices with --catalog.");
   note(launches([](const PlannedNode& node) { return node.labels.Get(label::kCapacityType) == "spot"; }), "spot node",
        "priced as on demand, unless a NodeOverlay says otherwise.");
-  note(launches([](const PlannedNode& node) { return node.labels.Get(label::kZone) == "(any)"; }), "new node",
+  note(launches([](const PlannedNode& node) { return node.labels.Get(label::kZone) == kUnforeseenValue; }), "new node",
        "in a pool whose zones are not known, taken to be one zone.");
   size_t starting = 0;
   snapshot.claims.ForEach([&](const NodeClaim& claim) { starting += claim.node.empty() ? 1 : 0; });

@@ -57,13 +57,26 @@ Resources Occupancy::Count(const Pod& pod, int sign) {
   Resources requests = EffectiveRequests(*pod.spec);
   books_->jobs.Add(pod, requests, sign);
   books_->mix_changed |= !requests.others.empty();
-  if (pod.IsDaemon() && pod.spec->priority < 0) {
-    const uint64_t key = KeyOf(pod.ns, pod.owner->name);
-    const int64_t pods = snapshot_.placeholders.Edit(key) += sign;
-    if (pods == 0) snapshot_.placeholders.Erase(key);
-    placeholders_changed_ |= pods == (sign > 0 ? 1 : 0);
-  }
+  if (pod.IsDaemon() && pod.spec->priority < 0) CountPlaceholder(pod, sign);
+  if (snapshot_.watched && pod.IsReplica() && !pod.node.empty() && !pod.deleting) CountReplica(pod, sign);
   return requests;
+}
+
+void Occupancy::CountPlaceholder(const Pod& pod, int sign) {
+  const uint64_t key = KeyOf(pod.ns, pod.owner->name);
+  const int64_t pods = snapshot_.placeholders.Edit(key) += sign;
+  if (pods == 0) snapshot_.placeholders.Erase(key);
+  placeholders_changed_ |= pods == (sign > 0 ? 1 : 0);
+}
+
+void Occupancy::CountReplica(const Pod& pod, int sign) {
+  const uint64_t key = ControllerKey(pod);
+  const uint64_t node = KeyOf("", pod.node);
+  PodsByNode& counts = snapshot_.replicas.Edit(key);
+  auto entry = std::ranges::lower_bound(counts, std::pair(node, 0));
+  if (entry == counts.end() || entry->first != node) entry = counts.emplace(entry, node, 0);
+  if ((entry->second += sign) == 0) counts.erase(entry);
+  if (counts.empty()) snapshot_.replicas.Erase(key);
 }
 
 void Occupancy::Tally(const NodeState& state, int sign) {

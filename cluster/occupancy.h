@@ -9,8 +9,8 @@
 
 namespace plimsoll {
 
-// Which pods are on which nodes: maintains a snapshot's `nodes`, `pending`, `pools` and `mix`. Each change costs about
-// the same however large the cluster is. Pods and their nodes may arrive in either order.
+// Which pods are on which nodes: maintains a snapshot's `nodes` and `pending`, and all that is counted from pods. Each
+// change costs about the same however large the cluster is. Pods and their nodes may arrive in either order.
 class Occupancy {
  public:
   explicit Occupancy(Snapshot& snapshot);
@@ -32,6 +32,8 @@ class Occupancy {
   struct Books;
 
   Resources Count(const Pod& pod, int sign);  // Returns its requests.
+  void CountPlaceholder(const Pod& pod, int sign);
+  void CountReplica(const Pod& pod, int sign);
   void Tally(const NodeState& state, int sign);
   void Charge(uint64_t node_key, const std::function<void(NodeState&)>& edit);
 

@@ -24,6 +24,10 @@ bool Snapshot::IsBlocked(std::string_view identity, UnixSeconds now) const {
   return failure != failed_launches.end() && now < failure->second + policy->scheduling.block_seconds;
 }
 
+uint64_t ControllerKey(const Pod& pod) {
+  return pod.IsReplica() ? KeyOf(pod.ns, pod.owner->name) ^ KeyOf("", pod.owner->kind) : 0;
+}
+
 uint64_t StoreKey(Kind kind, std::string_view ns, std::string_view name) {
   // These kinds share one table, and may share a name.
   const bool shared = kind >= Kind::kDeployment && kind <= Kind::kCronJob;

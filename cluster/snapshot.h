@@ -61,6 +61,9 @@ using SeenTypes = std::map<std::string, SeenMemory, std::less<>>;
 
 void MergeSeenTypes(const SeenTypes& from, SeenTypes& into);
 
+// How many pods are on each node, by the node's key. Sorted, with no zeros.
+using PodsByNode = std::vector<std::pair<uint64_t, int>>;
+
 struct Snapshot {
   std::shared_ptr<const Policy> policy;
   std::shared_ptr<const Catalogs> catalogs;
@@ -89,6 +92,7 @@ struct Snapshot {
 
   // Derived from the above.
   Table<PoolState> pools;
+  Table<PodsByNode> replicas;   // By ControllerKey, and only if `watched`. Terminating pods are left out.
   Table<int64_t> placeholders;  // By DaemonSet: its pods of negative priority, which any pod preempts.
   Table<SeenTypes> seen_types;  // By pool name.
   std::shared_ptr<const Inventory> inventory;
@@ -101,6 +105,9 @@ struct Snapshot {
   // Whether Karpenter lately failed to launch this pool identity ("H100:8").
   bool IsBlocked(std::string_view identity, UnixSeconds now) const;
 };
+
+// What the replicas of one controller have in common; zero for any other pod.
+uint64_t ControllerKey(const Pod& pod);
 
 // The key under which a Store holds an object of this kind.
 uint64_t StoreKey(Kind kind, std::string_view ns, std::string_view name);

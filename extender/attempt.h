@@ -17,6 +17,7 @@ namespace plimsoll {
 struct Assumption {
   std::string node;
   Resources requests;
+  uint64_t controller = 0;  // See ControllerKey.
 };
 
 // Where a node stands against its thresholds (extender/pressure.h).

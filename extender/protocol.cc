@@ -8,6 +8,7 @@
 #include "codec/pod.h"
 #include "extender/filter.h"
 #include "extender/rank.h"
+#include "extender/shortlist.h"
 #include "fit/requests.h"
 
 namespace plimsoll {
@@ -84,7 +85,7 @@ Resources Freed(const NodeState& state, Value victims) {
 
 void Extender::Assume(const Attempt& attempt, const Candidate* winner, int64_t now_ms) {
   if (winner == nullptr || !attempt.snapshot.watched) return;
-  assumed_.Add(attempt.pod, {std::string(winner->name), attempt.requests}, now_ms);
+  assumed_.Add(attempt.pod, {std::string(winner->name), attempt.requests, ControllerKey(attempt.pod)}, now_ms);
 }
 
 std::string Extender::Filter(const Snapshot& snapshot, Value args, int64_t now_ms) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <tuple>
 
 #include "extender/cost.h"
@@ -16,8 +15,6 @@ namespace {
 constexpr int kBest = 10;
 constexpr int kTied = 9;
 constexpr int kNextBest = 7;
-
-constexpr size_t kKeptPerZone = 2;
 
 // Lower is better, field by field.
 struct Merit {
@@ -94,7 +91,7 @@ int64_t Tightness(const Attempt& attempt, const NodeState& state) {
   return std::llround(share * 1000);
 }
 
-std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates) {
+std::vector<Ranked> Sorted(const Attempt& attempt, std::span<Candidate> candidates) {
   std::vector<Ranked> ranked;
   std::vector<Room> rooms;
   ranked.reserve(candidates.size());
@@ -118,57 +115,22 @@ std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates
   return ranked;
 }
 
-// The scheduler spreads the replicas of these controllers, and the pods of a Service.
-bool IsSpreadByDefault(const Snapshot& snapshot, const Pod& pod) {
-  if (pod.labels.empty()) return false;
-  const std::string& owner = pod.owner->kind;
-  bool spread = owner == "ReplicaSet" || owner == "StatefulSet" || owner == "ReplicationController" ||
-                snapshot.SourceOf(Kind::kService) != Source::kCurrent;
-  if (spread) return true;
-  snapshot.services.ForEach([&](const ServiceSelector& each) {
-    spread |= each.ns == pod.ns && !each.selector.empty() && pod.labels.Contains(each.selector);
-  });
-  return spread;
-}
-
-// Pods of the same controller, then pods that share any label and so might be in the same Service.
-std::pair<int, int> Peers(const Pod& pod, const std::vector<Labels::Entry>& labels, const NodeState& state) {
-  std::pair<int, int> peers;
-  for (const auto& other : state.pods) {
-    if (other->ns != pod.ns) continue;
-    peers.first += !pod.owner->kind.empty() && *other->owner == *pod.owner ? 1 : 0;
-    peers.second +=
-        std::ranges::any_of(labels,
-                            [&](const Labels::Entry& each) { return other->labels.Find(each.first) == each.second; })
-            ? 1
-            : 0;
-  }
-  return peers;
-}
-
-// In each zone, the best-ranked nodes among those with the fewest peers.
-void KeepForSpreading(const Pod& pod, const std::vector<Ranked>& ranked) {
-  using Kept = std::pair<std::pair<int, int>, Candidate*>;
-  std::map<std::string_view, std::vector<Kept>> zones;
-  const std::vector<Labels::Entry> labels = pod.labels.Entries();
-  for (const Ranked& each : ranked) {
-    const NodeState& state = *each.candidate->state;
-    std::vector<Kept>& kept = zones[state.node->labels.Get(label::kZone)];
-    if (kept.size() == kKeptPerZone && kept.back().first == std::pair(0, 0)) continue;
-    const Kept entry{Peers(pod, labels, state), each.candidate};
-    kept.insert(std::ranges::upper_bound(kept, entry.first, {}, &Kept::first), entry);
-    if (kept.size() > kKeptPerZone) kept.pop_back();
-  }
-  for (const auto& zone : zones) {
-    for (const Kept& each : zone.second) each.second->dropped = false;
-  }
-}
-
 }  // namespace
+
+Ranking Rank(const Attempt& attempt, std::span<Candidate> candidates) {
+  const std::vector<Ranked> ranked = Sorted(attempt, candidates);
+  Ranking ranking;
+  ranking.order.reserve(ranked.size());
+  for (const Ranked& each : ranked) {
+    ranking.order.push_back(each.candidate);
+    ranking.best += each.merit == ranked.front().merit ? 1 : 0;
+  }
+  return ranking;
+}
 
 const Candidate* Score(const Attempt& attempt, std::span<Candidate> candidates) {
   MarkPressure(attempt, candidates);
-  const std::vector<Ranked> ranked = Rank(attempt, candidates);
+  const std::vector<Ranked> ranked = Sorted(attempt, candidates);
   if (ranked.empty()) return nullptr;
   const Ranked& best = ranked.front();
   // One clear winner makes the outcome known, which the next pod of a burst depends on.
@@ -186,16 +148,6 @@ const Candidate* Score(const Attempt& attempt, std::span<Candidate> candidates) 
   }
   const bool clear = !defers && (ranked.size() == 1 || ranked[1].candidate->score < kBest);
   return clear ? best.candidate : nullptr;
-}
-
-void Shortlist(const Attempt& attempt, std::span<Candidate> candidates) {
-  const int64_t above = attempt.policy.scheduling.shortlist_above;
-  const Placement& placement = *attempt.pod.placement;
-  if (above == 0 || placement.has_soft_peer_rules || std::ranges::count_if(candidates, &Candidate::Passes) <= above)
-    return;
-  const std::vector<Ranked> ranked = Rank(attempt, candidates);
-  for (size_t i = 1; i < ranked.size(); ++i) ranked[i].candidate->dropped = true;
-  if (IsSpreadByDefault(attempt.snapshot, attempt.pod)) KeepForSpreading(attempt.pod, ranked);
 }
 
 }  // namespace plimsoll

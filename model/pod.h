@@ -137,6 +137,10 @@ struct Pod {
   bool do_not_disrupt = false;
 
   bool IsDaemon() const { return owner->kind == "DaemonSet"; }
+  // Of a controller whose pods the scheduler spreads by default.
+  bool IsReplica() const {
+    return owner->kind == "ReplicaSet" || owner->kind == "StatefulSet" || owner->kind == "ReplicationController";
+  }
   bool operator==(const Pod&) const = default;  // The shared parts compare by address.
 };
 

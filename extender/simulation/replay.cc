@@ -10,6 +10,7 @@
 #include "cluster/store.h"
 #include "extender/filter.h"
 #include "extender/rank.h"
+#include "extender/shortlist.h"
 #include "extender/simulation/baselines.h"
 #include "fit/requests.h"
 #include "model/error.h"

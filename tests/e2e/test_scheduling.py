@@ -19,7 +19,7 @@ def service(cluster):
     urgent = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "urgent"}}
     cluster.create(k.namespace("bank"), {**urgent, "value": 1000})
     running = Service(cluster.folder, "--kubeconfig", cluster.kubeconfig, "--policy", cluster.folder / "policy.json")
-    cluster.start_scheduler(extenders=[extender_for(running.url, running.certificate)])
+    cluster.start_scheduler(extenders=[extender_for(running.url, running.certificate)], percentageOfNodesToScore=100)
     yield running
     running.kill()
 
@@ -72,6 +72,19 @@ def test_a_burst_of_small_jobs_leaves_whole_nodes_whole(cluster, stage):
     pods = [k.pod(f"small-{i}", cpu=4, gpus=1, nodeSelector=here) for i in range(24)]
     cluster.create(*pods)
     assert sorted(Counter(cluster.node_of(pod) for pod in pods).values()) == [8, 8, 8]
+
+
+def test_shortlisted_replicas_spread_over_nodes_and_zones(cluster, stage):
+    zone = "topology.kubernetes.io/zone"
+    here = stage([k.node(f"zone{i % 3}-{i}", labels={zone: f"zone{i % 3}"}) for i in range(105)])
+    (owner,) = cluster.create(k.controller("ReplicaSet", k.pod("web")))
+    pods = [k.pod(f"web-{i}", labels={"app": "web"}, nodeSelector=here) for i in range(30)]
+    for pod in pods:
+        reference = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web", "uid": owner["metadata"]["uid"]}
+        pod["metadata"]["ownerReferences"] = [{**reference, "controller": True}]
+    cluster.create(*pods)
+    nodes = [cluster.node_of(pod) for pod in pods]
+    assert len(set(nodes)) == 30 and sorted(Counter(node[:5] for node in nodes).values()) == [10, 10, 10]
 
 
 def test_preemption_evicts_nothing_on_a_forbidden_node(cluster, stage):

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <set>
 
 #include "codec/documents.h"
 #include "codec/json.h"
@@ -270,6 +271,48 @@ TEST(Shortlist, KeepsWhatSpreadingAndPreferencesNeed) {
   PutAll(scheduler.store, "{kind: Service, metadata: {name: web}, spec: {selector: {app: web}}}");
   EXPECT_EQ(scheduler.Filter(PodYaml("pod", "", "", labelled), nodes), for_replica);
   EXPECT_EQ(Scheduler(cluster, "scheduling: {shortlistAbove: 0}").Filter(PodYaml("pod", ""), nodes), nodes);
+}
+
+std::string ReplicaOfWeb() {
+  return "labels: {app: web}, ownerReferences: [{kind: ReplicaSet, name: web, controller: true}]";
+}
+
+TEST(Shortlist, GivesAReplicaOneNodeAndSpreadsABurst) {
+  std::string cluster;
+  Names nodes;
+  for (int i = 0; i < 120; ++i) {
+    nodes.push_back(std::to_string(i));
+    cluster += CpuNode(nodes.back(), "p", "topology.kubernetes.io/zone: z" + std::to_string(i % 3));
+  }
+  Scheduler scheduler(cluster + Running("0", "", ReplicaOfWeb()) + Running("3", "", ReplicaOfWeb()));
+  const auto replica = [](int number) {
+    const std::string name = "web-" + std::to_string(number);
+    return PodYaml(name, "", "", "uid: " + name + ", " + ReplicaOfWeb());
+  };
+  EXPECT_GT(scheduler.Filter(replica(0), nodes).size(), 3) << "while the view of pods is not current";
+
+  scheduler.store.SetSource(Kind::kPod, Source::kCurrent);
+  std::set<int> taken = {0, 3};
+  std::array<int, 3> by_zone = {2, 0, 0};
+  for (int number = 0; number < 28; ++number) {
+    const Names kept = scheduler.Filter(replica(number), nodes);
+    ASSERT_EQ(kept.size(), 1);
+    const int node = std::stoi(kept[0]);
+    EXPECT_TRUE(taken.insert(node).second);
+    EXPECT_EQ(by_zone.at(node % 3), std::ranges::min(by_zone));
+    ++by_zone.at(node % 3);
+  }
+}
+
+TEST(Shortlist, LeavesTheChoiceToTheSchedulerWhenPackingAndSpreadingDisagree) {
+  Scheduler scheduler(
+      GpuNode("started", 8) + GpuNode("whole", 8) + Running("started", "nvidia.com/gpu: 1", ReplicaOfWeb()),
+      "scheduling: {shortlistAbove: 1}");
+  scheduler.store.SetSource(Kind::kPod, Source::kCurrent);
+  const Names both = {"started", "whole"};
+  EXPECT_EQ(scheduler.Filter(GpuPod("next", "", ReplicaOfWeb()), both), both);
+  PutAll(scheduler.store, Running("started", "nvidia.com/gpu: 1", "deletionTimestamp: 2030-01-01, " + ReplicaOfWeb()));
+  EXPECT_THAT(scheduler.Filter(GpuPod("next", "", ReplicaOfWeb()), both), ElementsAre("started"));
 }
 
 TEST(Protocol, NamesWhatIsMissing) {
