@@ -48,7 +48,7 @@ def event_to_verdict(cluster: ControlPlane, service: Service, folder: Path, node
     connection = service.connect()
     delays = []
     collect_garbage(cluster)
-    with events_flowing(cluster, folder, nodes, 1000) as flow:
+    with events_flowing(cluster, folder, nodes, 1100) as flow:
         for number in range(40):
             body = json.dumps(review_of(k.pod("probe", nodeSelector={"edition": f"e{number}"})))
 
@@ -66,7 +66,7 @@ def event_to_verdict(cluster: ControlPlane, service: Service, folder: Path, node
     figures = (
         f"median {delays[len(delays) // 2]:.0f} ms, worst of 40 {delays[-1]:.0f} ms, at {flow.rate:.0f} events a second"
     )
-    report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and flow.rate >= 990)
+    report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and flow.rate >= 1000)
 
 
 def memory_through_a_relist(cluster: ControlPlane, service: Service) -> None:

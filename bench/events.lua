@@ -30,7 +30,8 @@ end
 
 function request()
   sent = sent + 1
-  local patch = string.format('{"metadata": {"labels": {"touched": "%d-%d"}}}', started, sent)
+  -- Clearing managedFields, which Plimsoll skips anyway, lets the API server reach the rate on two cores.
+  local patch = string.format('{"metadata": {"labels": {"touched": "%d-%d"}, "managedFields": [{}]}}', started, sent)
   return wrk.format("PATCH", paths[sent % #paths + 1], headers, patch)
 end
 

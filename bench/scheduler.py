@@ -17,7 +17,7 @@ from tests.harness.process import make_certificate
 
 NAMESPACE = "ml-scheduled"
 PODS = f"/api/v1/namespaces/{NAMESPACE}/pods"
-KINDS = ("jobs", "replicas")
+WAITING_PER_NODE = {"jobs": 0.5, "replicas": 0.2}  # So that each takes the scheduler some ten seconds.
 GROUP = 20
 ROUNDS = 3
 
@@ -34,12 +34,14 @@ def pending_pod(kind: str, number: int) -> Json:
     return k.pod(name, 2, f"{4 + group % 8}Gi", 1, NAMESPACE, labels, **spec)
 
 
-def create_workload(cluster: ControlPlane, count: int) -> list[Json]:
+def create_workload(cluster: ControlPlane, nodes: int) -> list[Json]:
     """Creates what the pods refer to, and returns them. The scheduler spreads those that a ReplicaSet owns."""
     priority = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "jobs"}, "value": 1}
     cluster.create(k.namespace(NAMESPACE), priority)
-    replicas = [pending_pod("replicas", number) for number in range(count)]
-    for first in range(0, count, GROUP):
+    jobs, replicas = (
+        [pending_pod(kind, i) for i in range(int(share * nodes))] for kind, share in WAITING_PER_NODE.items()
+    )
+    for first in range(0, len(replicas), GROUP):
         template = pending_pod("replicas", first)
         template["metadata"]["name"] = template["metadata"]["labels"]["app"]
         (created,) = cluster.create(k.controller("ReplicaSet", template))
@@ -47,7 +49,7 @@ def create_workload(cluster: ControlPlane, count: int) -> list[Json]:
         owner |= {key: created["metadata"][key] for key in ("name", "uid")}
         for pod in replicas[first : first + GROUP]:
             pod["metadata"]["ownerReferences"] = [owner]
-    return [pending_pod("jobs", number) for number in range(count)] + replicas
+    return jobs + replicas
 
 
 @dataclass
@@ -99,7 +101,7 @@ def spread_of(bindings: list[Binding], zones: dict[str, str]) -> str:
 
 
 def throughput(cluster: ControlPlane, folder: Path, nodes: int) -> None:
-    pods = create_workload(cluster, min(1000, nodes // 4))
+    pods = create_workload(cluster, nodes)
     certificate, _ = make_certificate(folder)
     alone, idle, ours = [], [], []
     for _ in range(ROUNDS):
@@ -108,7 +110,7 @@ def throughput(cluster: ControlPlane, folder: Path, nodes: int) -> None:
             idle.append(bind_all(cluster, pods, [extender_for(url, certificate)]))
         with serving(cluster, folder) as service:
             ours.append(bind_all(cluster, pods, [extender_for(service.url, certificate)]))
-    for kind in KINDS:
+    for kind in WAITING_PER_NODE:
         none, nothing, rate = (statistics.median(rate_of(kind, each) for each in arm) for arm in (alone, idle, ours))
         figures = f"Plimsoll {rate:.0f}, do-nothing {nothing:.0f} ({rate / nothing:.2f}x), "
         figures += f"none {none:.0f} ({100 * rate / none:.0f}%)"

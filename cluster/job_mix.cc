@@ -51,8 +51,11 @@ JobClass JobClass::Of(const Pod& pod, const Resources& requests) {
 void JobCounter::Add(const Pod& pod, const Resources& requests, int count) {
   // Only pods that take devices can use a free one, so only they say whether it is stranded.
   if (pod.IsDaemon() || AcceleratorResourceIn(requests).empty()) return;
-  const auto entry = counts_.try_emplace(JobClass::Of(pod, requests), 0).first;
-  if ((entry->second += count) <= 0) counts_.erase(entry);
+  const JobClass job = JobClass::Of(pod, requests);
+  for (auto* counts : {&counts_, &changes_}) {
+    const auto entry = counts->try_emplace(job, 0).first;
+    if ((entry->second += count) == 0) counts->erase(entry);
+  }
 }
 
 JobMix JobCounter::Mix(size_t most_classes) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/pod.h"
@@ -36,11 +37,16 @@ class JobCounter {
  public:
   void Add(const Pod& pod, const Resources& requests, int count);  // A negative count takes pods out.
 
+  // Whether the counts differ from those at the last call. Binding a pod takes it out and puts it back, which is no
+  // change.
+  bool Changed() { return !std::exchange(changes_, {}).empty(); }
+
   // Scoring visits every class for every distinct node, so only those that take the most devices are kept.
   JobMix Mix(size_t most_classes = 192) const;
 
  private:
   std::map<JobClass, int64_t> counts_;
+  std::map<JobClass, int64_t> changes_;
 };
 
 }  // namespace plimsoll

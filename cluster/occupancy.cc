@@ -47,7 +47,6 @@ struct Occupancy::Books {
   absl::flat_hash_map<uint64_t, NodeState> awaited;  // Pods whose node has not been seen, by node.
   PodInterner interner;
   JobCounter jobs;
-  bool mix_changed = true;
 };
 
 Occupancy::Occupancy(Snapshot& snapshot) : snapshot_(snapshot), books_(std::make_unique<Books>()) {}
@@ -56,7 +55,6 @@ Occupancy::~Occupancy() = default;
 Resources Occupancy::Count(const Pod& pod, int sign) {
   Resources requests = EffectiveRequests(*pod.spec);
   books_->jobs.Add(pod, requests, sign);
-  books_->mix_changed |= !requests.others.empty();
   if (pod.IsDaemon() && pod.spec->priority < 0) CountPlaceholder(pod, sign);
   if (snapshot_.watched && pod.IsReplica() && !pod.node.empty() && !pod.deleting) CountReplica(pod, sign);
   return requests;
@@ -166,7 +164,7 @@ void Occupancy::EraseNode(uint64_t key) {
 }
 
 void Occupancy::UpdateMix() {
-  if (std::exchange(books_->mix_changed, false)) snapshot_.mix = std::make_shared<const JobMix>(books_->jobs.Mix());
+  if (books_->jobs.Changed() || !snapshot_.mix) snapshot_.mix = std::make_shared<const JobMix>(books_->jobs.Mix());
 }
 
 }  // namespace plimsoll

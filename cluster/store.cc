@@ -26,16 +26,17 @@ void Store::Put(Kind kind, Object object) {
   }
   if (const auto* claim = std::get_if<NodeClaim>(&object)) failures_.NoteClaim(*claim, *next_.catalogs);
 
-  std::string regroup;
-  if (const auto* pool = std::get_if<NodePool>(&object)) {
-    const NodePool* old = next_.node_pools.Find(key);
-    if (pool->nodes.startup_taints != (old != nullptr ? old->nodes.startup_taints : std::vector<Taint>()))
-      regroup = pool->name;
-  }
   // Controllers rewrite the status of these kinds all the time, which must not rebuild their shapes.
   if (!KeepsShapes(next_, kind, object)) Invalidate(kind, key);
+  if (kind == Kind::kNodePool) return PutNodePool(key, std::get<NodePool>(std::move(object)));
   PutInTable(next_, kind, std::move(object));
-  if (!regroup.empty()) RegroupNodes(regroup);
+}
+
+void Store::PutNodePool(uint64_t key, NodePool pool) {
+  NodePool& kept = next_.node_pools.Edit(key);
+  const NodePool old = std::exchange(kept, std::move(pool));
+  if (old.name.empty() || old.nodes.class_name != kept.nodes.class_name) InvalidateBorrowers(key);
+  if (old.nodes.startup_taints != kept.nodes.startup_taints) RegroupNodes(kept.name);
 }
 
 void Store::PutNode(uint64_t key, Node node) {
@@ -63,6 +64,7 @@ void Store::Erase(Kind kind, uint64_t key) {
     return occupancy_.EraseNode(key);
   }
   Invalidate(kind, key);
+  if (kind == Kind::kNodePool) InvalidateBorrowers(key);
   WithTable(next_, kind, [&](auto& table) { table.Erase(key); });
 }
 
@@ -91,14 +93,18 @@ void Store::Invalidate(Kind kind, uint64_t key) {
   daemons_changed_ |= kind == Kind::kDaemonSet;
   failures_changed_ |= kind == Kind::kEvent || kind == Kind::kNodeClaim;
   if (kind == Kind::kNodePool) launchable_.erase(key);
-  // A pool with live nodes lends what they show to the other pools of its class.
-  const bool lends = kind == Kind::kNodePool && next_.seen_types.Find(key) != nullptr;
-  if (lends || kind == Kind::kNodeOverlay) launchable_.clear();
+  if (kind == Kind::kNodeOverlay) launchable_.clear();
   if (kind == Kind::kEc2NodeClass || kind == Kind::kIbmNodeClass) {
     next_.node_pools.ForEachKeyed([&](uint64_t pool_key, const NodePool& pool) {
       if (KeyOf("", pool.nodes.class_name) == key) launchable_.erase(pool_key);
     });
   }
+}
+
+// A pool with live nodes lends what they show to the other pools of its class, so it matters when it joins or leaves
+// one.
+void Store::InvalidateBorrowers(uint64_t pool) {
+  if (next_.seen_types.Find(pool) != nullptr) launchable_.clear();
 }
 
 void Store::SetSource(Kind kind, Source source) {

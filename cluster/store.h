@@ -35,8 +35,10 @@ class Store {
 
  private:
   void PutNode(uint64_t key, Node node);
+  void PutNodePool(uint64_t key, NodePool pool);
   void RegroupNodes(const std::string& pool);
   void Invalidate(Kind kind, uint64_t key);
+  void InvalidateBorrowers(uint64_t pool);
   void RebuildInventory();
   Inventory::Doubts FindDoubts(const Inventory::Groups& groups) const;
 

@@ -21,6 +21,31 @@ TEST(Store, ADaemonSetOfNegativePriorityTakesNoRoom) {
   EXPECT_THAT(admitted(), StartsWith("denied never"));
 }
 
+TEST(Store, APoolLendsObservedMemoryOnlyWhileItSharesTheClass) {
+  Store store(PolicyFrom(""), TestCatalogs());
+  const auto borrower = [&] {
+    const auto snapshot = store.Publish();
+    const auto is_it = [](const auto& group) { return group->pool().name == "borrower"; };
+    return *std::ranges::find_if(snapshot->inventory->groups(), is_it);
+  };
+  const std::string lender = NodePoolYaml("lender", OfTypes("m6i.large"));
+  PutAll(store, NodeClassYaml() + NodePoolYaml("borrower", OfTypes("m6i.large")) +
+                    NodeYaml("node", "cpu: 2, memory: 7Gi",
+                             "karpenter.sh/nodepool: lender, node.kubernetes.io/instance-type: m6i.large"));
+  EXPECT_FALSE(borrower()->shapes()[0].memory_observed);
+  PutAll(store, lender);
+  const auto before = borrower();
+  EXPECT_TRUE(before->shapes()[0].memory_observed);
+  PutAll(store, NodePoolYaml("lender", OfTypes("m6i.xlarge")));
+  EXPECT_EQ(borrower(), before) << "an edit to one pool rebuilt another";
+  PutAll(store, "{kind: NodePool, metadata: {name: lender}, spec: {template: {spec: {nodeClassRef: {name: other}}}}}");
+  EXPECT_FALSE(borrower()->shapes()[0].memory_observed);
+  PutAll(store, lender);
+  EXPECT_TRUE(borrower()->shapes()[0].memory_observed);
+  store.Erase(Kind::kNodePool, KeyOf("", "lender"));
+  EXPECT_FALSE(borrower()->shapes()[0].memory_observed);
+}
+
 TEST(Store, ARequestForADeviceClassIsAClaim) {
   EXPECT_THAT(Admitted(NodeYaml("node", "cpu: 4, memory: 8Gi"),
                        PodYaml("pod", "deviceclass.resource.kubernetes.io/gpu.nvidia.com: 1")),
