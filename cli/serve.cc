@@ -39,8 +39,9 @@ std::chrono::milliseconds Milliseconds(double seconds) {
 
 int Serve(const ServeOptions& options) {
   if (options.threads < 1 || options.threads > 64) throw InputError("--threads must be from 1 to 64");
-  if (!(options.poll_seconds >= 0.1 && options.poll_seconds <= 3600))
+  if (!(options.poll_seconds >= 0.1 && options.poll_seconds <= 3600)) {
     throw InputError("--poll-seconds must be from 0.1 to 3600");
+  }
   // Each watch has a thread, and an arena for each would keep its own high-water mark.
   mallopt(M_ARENA_MAX, 2);
   mallopt(M_MMAP_THRESHOLD, 256 << 10);

@@ -26,8 +26,9 @@ bool OffersReclaimed(const Snapshot& snapshot) {
 
 std::shared_ptr<void> Start(const OvercommitOptions& options, ServeContext& context) {
   if (options.publish && !context.credentials) throw InputError("--publish-overcommit needs a live cluster");
-  if (options.publish && options.lease_namespace.empty())
+  if (options.publish && options.lease_namespace.empty()) {
     throw InputError("--publish-overcommit needs --lease-namespace, the same for every replica");
+  }
   if (!context.credentials) return nullptr;
   context.extra_kinds.push_back(Kind::kNodeMetric);
   const auto running = std::make_shared<Running>();

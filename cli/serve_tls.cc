@@ -31,11 +31,13 @@ struct TlsOptions {
 void Check(const TlsOptions& options, const ServeContext& context) {
   const bool from_files = !options.certificate.empty();
   if (from_files == options.key.empty()) throw InputError("--tls-cert and --tls-key go together");
-  if (from_files && (!options.secret.empty() || !options.hosts.empty()))
+  if (from_files && (!options.secret.empty() || !options.hosts.empty())) {
     throw InputError("--tls-secret and --tls-host are for certificates that Plimsoll makes; leave out --tls-cert");
+  }
   if (!from_files && !options.authority.empty()) throw InputError("--tls-ca needs --tls-cert");
-  if (options.secret.empty() && !(options.validating_webhook + options.mutating_webhook).empty())
+  if (options.secret.empty() && !(options.validating_webhook + options.mutating_webhook).empty()) {
     throw InputError("--validating-webhook and --mutating-webhook need --tls-secret");
+  }
   if (!options.secret.empty() && !context.credentials) throw InputError("--tls-secret needs a live cluster");
   for (const std::string& host : options.hosts) CheckHost(host);
 }

@@ -25,8 +25,9 @@ bool AddModels(const Requirements& requirements, std::vector<std::string>& model
 }
 
 std::vector<std::string> ModelsOf(const Pod& pod) {
-  if (const std::string_view type = AcceleratorTypeLabel(pod); !type.empty())
+  if (const std::string_view type = AcceleratorTypeLabel(pod); !type.empty()) {
     return {AcceleratorType::Parse(type).model};
+  }
   std::vector<std::string> models;
   if (AddModels(RequireAll(pod.placement->node_selector), models) || !pod.placement->affinity) return models;
   for (const Requirements& term : *pod.placement->affinity) {

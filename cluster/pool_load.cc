@@ -21,8 +21,9 @@ PoolLoad LoadOf(const Snapshot& snapshot, const std::string& pool) {
   const auto consider = [&](std::string_view resource, int64_t used, int64_t limit) {
     const double percent =
         limit > 0 ? 100 * static_cast<double>(used) / static_cast<double>(limit) : (used > 0 ? 100 : 0);
-    if (percent > load.percent || load.resource.empty())
+    if (percent > load.percent || load.resource.empty()) {
       load = {percent, std::string(resource), used, limit, load.against_limits};
+    }
   };
   if (load.against_limits) {
     const Resources used = InUse(snapshot, *node_pool);

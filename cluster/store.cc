@@ -151,8 +151,9 @@ void Store::RebuildInventory() {
   }
   // Memory seen on one pool's node corrects the estimate for every pool of its class.
   for (const std::string& name : live_.Rebuild(next_, daemons_, daemons_changed_)) {
-    if (const NodePool* pool = next_.node_pools.Find(name))
+    if (const NodePool* pool = next_.node_pools.Find(name)) {
       Invalidate(Kind::kEc2NodeClass, KeyOf("", pool->nodes.class_name));
+    }
   }
   Inventory::Groups groups = declared_;
   next_.node_pools.ForEachKeyed([&](uint64_t key, const NodePool& pool) {

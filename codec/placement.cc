@@ -17,8 +17,9 @@ class RuleBudget {
   explicit RuleBudget(Value spec) : spec_(spec) {}
 
   void Spend(size_t rules) {
-    if ((spent_ += rules) > kMost)
+    if ((spent_ += rules) > kMost) {
       spec_.Fail(fmt::format("more than {} selectors, affinity rules and tolerations", kMost));
+    }
   }
 
  private:
@@ -79,8 +80,9 @@ Placement DecodePlacement(Value spec, const Labels& labels) {
   const Value nodes = affinity["nodeAffinity"];
   if (const Value required = nodes[kRequired]) {
     placement.affinity.emplace();
-    for (const Value term : required["nodeSelectorTerms"].Items())
+    for (const Value term : required["nodeSelectorTerms"].Items()) {
       placement.affinity->push_back(DecodeNodeTerm(term, budget));
+    }
   }
   for (const Value item : nodes[kPreferred].Items()) {
     placement.preferences.push_back(
@@ -90,8 +92,9 @@ Placement DecodePlacement(Value spec, const Labels& labels) {
   budget.Spend(placement.tolerations.size());
 
   const auto add_peers = [&](PeerRule::Kind kind, Value peers) {
-    for (const Value item : peers[kRequired].Items())
+    for (const Value item : peers[kRequired].Items()) {
       placement.peer_rules.push_back(DecodePeerRule(kind, item, labels, budget));
+    }
     placement.has_soft_peer_rules |= !peers[kPreferred].Items().empty();
   };
   add_peers(PeerRule::Kind::kAffinity, affinity["podAffinity"]);

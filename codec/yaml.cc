@@ -95,8 +95,9 @@ class Converter {
   // These are valid YAML, but the field that was meant would be silently missing.
   void RefuseStrayKey(std::string_view key) const {
     if (key.starts_with("//") || key.starts_with("/*")) Fail(EventLine(), "JSON has no comments; remove it or use #");
-    if (key.find(kNoBreakSpace) != std::string_view::npos)
+    if (key.find(kNoBreakSpace) != std::string_view::npos) {
       Fail(EventLine(), "a no-break space; replace it with a space");
+    }
   }
 
   void Node(int depth, bool is_key = false) {

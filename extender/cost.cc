@@ -117,8 +117,9 @@ double CostModel::CostOf(const State& state, const std::vector<double>& prices) 
   const Room& before = state.room;
   const Room after = before.After(attempt_.requests);
   double cost = 0;
-  for (const size_t job : types_[state.type].jobs)
+  for (const size_t job : types_[state.type].jobs) {
     cost += prices[job] * (Usable(mix_[job].job, before) - Usable(mix_[job].job, after));
+  }
   const bool breaks_whole = before.devices == before.accelerator->count && after.devices > 0;
   double breaking = 0;
   if (breaks_whole) {

@@ -25,8 +25,9 @@ bool HasWrongAccelerator(const Attempt& attempt, const Accelerator& has) {
 bool IsReserved(const Attempt& attempt, const NodeState& state, const Resources& freed) {
   const PoolPolicy* settings = attempt.policy.FindPool(state.pool);
   if (settings == nullptr || !settings->reserve || attempt.pod.spec->priority >= settings->reserve->priority ||
-      attempt.pod.IsDaemon())
+      attempt.pod.IsDaemon()) {
     return false;
+  }
   const PoolState& pool = *attempt.snapshot.pools.Find(state.pool);
   const NodePool* node_pool = attempt.snapshot.node_pools.Find(state.pool);
   if ((node_pool != nullptr && !node_pool->replicas) || settings->max_nodes.value_or(0) > pool.nodes) return false;

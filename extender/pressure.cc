@@ -11,8 +11,9 @@ namespace {
 
 double MeasuredPercent(const Attempt& attempt, const Node& node) {
   const NodeUsage* usage = attempt.snapshot.node_usage.empty() ? nullptr : attempt.snapshot.node_usage.Find(node.name);
-  if (usage == nullptr || !usage->used || attempt.now - usage->at > attempt.policy.scheduling.usage_fresh_seconds)
+  if (usage == nullptr || !usage->used || attempt.now - usage->at > attempt.policy.scheduling.usage_fresh_seconds) {
     return 0;
+  }
   const auto percent = [](int64_t used, int64_t total) {
     return total > 0 ? 100 * static_cast<double>(used) / static_cast<double>(total) : 0;
   };

@@ -34,8 +34,9 @@ std::vector<Candidate> ReadCandidates(const Attempt& attempt, Value args) {
   if (!names && !nodes) args.Fail("\"NodeNames\" or \"Nodes\" is missing");
   for (const Value name : names.Items()) candidates.push_back(attempt.Lookup(name.View()));
   if (names) return candidates;
-  for (const Value node : nodes["items"].Items())
+  for (const Value node : nodes["items"].Items()) {
     candidates.push_back(attempt.Lookup(node.Require("metadata").Require("name").View()));
+  }
   return candidates;
 }
 
@@ -95,8 +96,9 @@ std::string Extender::Filter(const Snapshot& snapshot, Value args, int64_t now_m
   plimsoll::Filter(attempt, candidates);
   Shortlist(attempt, candidates);
   // With one node left, the scheduler does not ask for scores.
-  if (std::ranges::count_if(candidates, &Candidate::Passes) == 1)
+  if (std::ranges::count_if(candidates, &Candidate::Passes) == 1) {
     Assume(attempt, &*std::ranges::find_if(candidates, &Candidate::Passes), now_ms);
+  }
   return FilterReply(args, candidates);
 }
 
@@ -122,8 +124,9 @@ std::string Extender::Preempt(const Snapshot& snapshot, Value args, int64_t now_
   for (const auto& [name, entry] : (by_uid ? by_uid : Field(args, "NodeNameToVictims")).Fields()) {
     const Value victims = Field(entry, "Pods");
     const NodeState* state = snapshot.nodes.Find(name);
-    if (victims.Items().empty() || (state != nullptr && !Veto(attempt, *state, Freed(*state, victims)).empty()))
+    if (victims.Items().empty() || (state != nullptr && !Veto(attempt, *state, Freed(*state, victims)).empty())) {
       continue;
+    }
     AppendJsonString(NextJsonItem(reply), name);
     reply += R"(:{"Pods":[)";
     for (const Value victim : victims.Items()) {

@@ -69,8 +69,9 @@ class SoftPreferences {
 // Accelerator nodes go in a fixed order, smallest first, so that a burst fills one node before it opens the next.
 // Others go emptiest first, as the scheduler would have it, and in a different order for each pod.
 std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Node& node, const Room& room) {
-  if (node.accelerator.Present())
+  if (node.accelerator.Present()) {
     return {node.capacity.cpu / 1000 + (node.capacity.memory >> 30), std::hash<std::string>()(node.name)};
+  }
   const auto tenths = [](int64_t free, int64_t total) {
     return total > 0 ? free / std::max<int64_t>(total / 10, 1) : 0;
   };

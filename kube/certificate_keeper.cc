@@ -59,16 +59,18 @@ std::string CertificateKeeper::Poll(const std::stop_token& stop) {
 
 void CertificateKeeper::Load(const TlsMaterial& material) {
   const std::string& certificate = material.serving.certificate;
-  if (!in_use_.serving.key.empty() && IsValidNow(in_use_.serving.certificate) && !IsValidNow(certificate))
+  if (!in_use_.serving.key.empty() && IsValidNow(in_use_.serving.certificate) && !IsValidNow(certificate)) {
     throw InputError("the new certificate has expired or is not valid yet");
+  }
   identity_.Load(material.serving, material.client_authorities);
   if (material.serving != in_use_.serving) Log(Level::kInfo, "certificate loaded");
   in_use_ = material;
 
   std::map<std::string, UnixSeconds> expiries = {{"serving", ValidityOf(certificate).until}};
   if (const auto until = AuthorityExpiry(certificate, material.authorities)) expiries["ca"] = *until;
-  for (const std::string& each : SplitBundle(material.client_authorities))
+  for (const std::string& each : SplitBundle(material.client_authorities)) {
     expiries["client-ca"] = std::max(expiries["client-ca"], ValidityOf(each).until);
+  }
   const std::lock_guard lock(mutex_);
   expiries_ = std::move(expiries);
 }

@@ -39,8 +39,9 @@ CertificateSecret::CertificateSecret(std::shared_ptr<Credentials> credentials, C
       options_(std::move(options)),
       collection_("/api/v1/namespaces/" + EscapeQuery(options_.ns) + "/secrets") {
   const auto add = [&](const std::string& plural, const std::string& name) {
-    if (!name.empty())
+    if (!name.empty()) {
       webhook_paths_.push_back("/apis/admissionregistration.k8s.io/v1/" + plural + "/" + EscapeQuery(name));
+    }
   };
   add("validatingwebhookconfigurations", options_.validating_webhook);
   add("mutatingwebhookconfigurations", options_.mutating_webhook);
@@ -76,8 +77,9 @@ bool CertificateSecret::TrySync(const std::stop_token& stop) {
   if (set != stored.set && !Write(set, stored.version, stop)) return false;
 
   current_ = std::move(set);
-  if (!std::ranges::all_of(webhooks, [&](const auto& each) { return each.Inject(client_, current_.authorities); }))
+  if (!std::ranges::all_of(webhooks, [&](const auto& each) { return each.Inject(client_, current_.authorities); })) {
     return false;
+  }
   if (!trouble.empty()) throw InputError(trouble);
   return true;
 }

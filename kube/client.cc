@@ -157,8 +157,9 @@ ApiResponse Client::SendOnce(const ApiRequest& request) {
   Append(headers, request.prefers_protobuf ? fmt::format("Accept: {}, application/json", kProtobuf)
                                            : "Accept: application/json");
   Append(headers, "Expect:");
-  if (!login.token.empty() && connection.server.starts_with("https://"))
+  if (!login.token.empty() && connection.server.starts_with("https://")) {
     Append(headers, "Authorization: Bearer " + login.token);
+  }
   if (!request.body.empty()) {
     Append(headers, "Content-Type: " + request.content_type);
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
@@ -174,8 +175,9 @@ ApiResponse Client::SendOnce(const ApiRequest& request) {
   curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, Transfer::Callback<&Transfer::OnHeader>);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Transfer::Callback<&Transfer::OnBody>);
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, Transfer::Progress);
-  for (const CURLoption option : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA})
+  for (const CURLoption option : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA}) {
     curl_easy_setopt(curl, option, &transfer);
+  }
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 
   const CURLcode result = curl_easy_perform(curl);

@@ -117,8 +117,9 @@ Credentials::Login Credentials::Current() {
     JsonParser parser;
     const Value status = parser.Parse(output, "the exec plugin's output").Require("status");
     login_.token = status["token"].Text();
-    if (status["clientKeyData"])
+    if (status["clientKeyData"]) {
       login_ = {login_.token, status["clientCertificateData"].Text(), status["clientKeyData"].Text()};
+    }
     if (status["expirationTimestamp"]) until = status["expirationTimestamp"].Time() - 10;
   }
   absl::StripAsciiWhitespace(&login_.token);

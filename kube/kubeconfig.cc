@@ -47,8 +47,9 @@ class MergedConfig {
         if (item["name"].View() == name && !std::exchange(found, true)) visit(item[section], folder);
       }
     });
-    if (!found)
+    if (!found) {
       throw InputError(fmt::format("{}: no {} is named {}", DisplayName(files_[0].first), section, Quoted(name)));
+    }
   }
 
  private:
@@ -79,8 +80,9 @@ void ReadUser(Value user, const fs::path& folder, Connection& into) {
                  .wants_cluster_info = exec["provideClusterInfo"].Bool()};
   into.plugin.command.insert(into.plugin.command.begin(),
                              program.find('/') == std::string::npos ? program : (folder / program).string());
-  for (const Value each : exec["env"].Items())
+  for (const Value each : exec["env"].Items()) {
     into.plugin.environment.emplace_back(each["name"].Text(), each["value"].Text());
+  }
 }
 
 Connection FromFiles(const std::vector<std::string>& paths, std::string context) {
@@ -105,8 +107,9 @@ Connection FromFiles(const std::vector<std::string>& paths, std::string context)
   });
   while (connection.server.ends_with('/')) connection.server.pop_back();
   if (connection.server.find("://") == std::string::npos) connection.server.insert(0, "https://");
-  if (!user.empty())
+  if (!user.empty()) {
     config.With("user", user, [&](Value entry, const fs::path& folder) { ReadUser(entry, folder, connection); });
+  }
   return connection;
 }
 

@@ -50,8 +50,9 @@ void Lease::Run(const std::stop_token& stop) {
     } catch (const json::exception& error) {
       problem = error.what();
     }
-    if (!problem.empty() && problem != last_problem)
+    if (!problem.empty() && problem != last_problem) {
       Log(Level::kWarning, "cannot take or renew the lease", {{"lease", name_}, {"error", problem}});
+    }
     last_problem = problem;
     if (Held() != was_held) {
       was_held = !was_held;

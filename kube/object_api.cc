@@ -17,8 +17,9 @@ ApiResponse Exchange(Client& client, ApiRequest request, int tolerated, const st
   request.timeout_seconds = 10;
   request.cancelled = [&] { return stop.stop_requested(); };
   ApiResponse response = client.Send(request);
-  if (!response.Ok() && response.status != tolerated)
+  if (!response.Ok() && response.status != tolerated) {
     throw InputError(fmt::format("{} {}: {}", request.method, request.path, response.Problem()));
+  }
   return response;
 }
 

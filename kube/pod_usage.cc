@@ -35,8 +35,9 @@ void Read(Client& client, Cache& cache, const std::stop_token& stop) {
   const Listing listing = ListAll(client, Kind::kPodMetrics, keep, stop);
   if (stop.stop_requested()) return;
   if (listing.source != Source::kCurrent) usages.clear();
-  if (!listing.problem.empty() && listing.source != cache.Current()->SourceOf(Kind::kPodMetrics))
+  if (!listing.problem.empty() && listing.source != cache.Current()->SourceOf(Kind::kPodMetrics)) {
     Log(Level::kWarning, "cannot list PodMetrics", {{"error", listing.problem}});
+  }
   Replace(cache, std::move(usages), listing.source);
 }
 

@@ -51,14 +51,16 @@ class Watcher::Reflector {
       keys.push_back(KeyOfItem(item));
     };
     const Listing listing = ListAll(client_, info_.kind, put, stop_, forget);
-    if (listing.source != Source::kCurrent && listing.source != Source::kAbsent)
+    if (listing.source != Source::kCurrent && listing.source != Source::kAbsent) {
       return Fail(listing.source, listing.problem, 0);
+    }
     if (source_ != Source::kAbsent || listing.source != Source::kAbsent) {
       watcher_.cache_.Edit([&](Store& store) { store.Retain(info_.kind, std::move(keys)); });
     }
     Report(listing.source, "");
-    if (listing.source == Source::kAbsent)
+    if (listing.source == Source::kAbsent) {
       return info_.bounds_verdicts ? std::min(kPulse, watcher_.options_.poll_period) : watcher_.options_.poll_period;
+    }
     if (!info_.IsWatchable()) return watcher_.options_.poll_period;
     malloc_trim(0);
     version_ = listing.version;
@@ -135,8 +137,9 @@ class Watcher::Reflector {
           {{"kind", info_.name}, {"name", item["metadata"]["name"].View()}, {"error", error.what()}});
     }
     if (!decoded_) return [this, key](Store& store) { store.Erase(info_.kind, key); };
-    if (const Pod* pod = std::get_if<Pod>(&*decoded_); pod != nullptr && watcher_.options_.on_pod)
+    if (const Pod* pod = std::get_if<Pod>(&*decoded_); pod != nullptr && watcher_.options_.on_pod) {
       watcher_.options_.on_pod(*pod);
+    }
     return [this](Store& store) { store.Put(info_.kind, *std::move(decoded_)); };
   }
 

@@ -17,8 +17,9 @@ WebhookTrust::WebhookTrust(Client& client, std::string path, std::stop_token sto
   JsonParser parser;
   const Value configuration = parser.Parse(*text);
   version_ = configuration["metadata"]["resourceVersion"].Text();
-  for (const Value each : configuration["webhooks"].Items())
+  for (const Value each : configuration["webhooks"].Items()) {
     webhooks_.push_back({each["name"].Text(), DecodeBytes(each["clientConfig"]["caBundle"])});
+  }
 }
 
 bool WebhookTrust::Holds(const std::string& bundle) const {
@@ -30,8 +31,9 @@ std::string WebhookTrust::Bundle() const { return webhooks_.empty() ? "" : webho
 bool WebhookTrust::Inject(Client& client, const std::string& bundle) const {
   if (Holds(bundle)) return true;
   nlohmann::json patch;
-  for (const Webhook& each : webhooks_)
+  for (const Webhook& each : webhooks_) {
     patch["webhooks"].push_back({{"name", each.name}, {"clientConfig", {{"caBundle", absl::Base64Escape(bundle)}}}});
+  }
   return PatchObject(client, path_, version_, std::move(patch), stop_);
 }
 

@@ -50,19 +50,22 @@ std::vector<Sample> AnalysisSamples(const Snapshot& snapshot, UnixSeconds now) {
   if (!IsUnreadable(snapshot, Kind::kPod)) pending = {{"now", 0}, {"later", 0}, {"never", 0}, {"unknown", 0}};
   ForEachObservation(snapshot, {.now = now, .every_instance_type = false}, [&](const Observation& seen) {
     ++counts[{seen.analyzer, seen.severity}];
-    if (const auto* verdict = seen.Find("verdict"))
+    if (const auto* verdict = seen.Find("verdict")) {
       pending[std::get<std::string>(*verdict)] += AsNumber(*seen.Find("pods"));
+    }
     if (const auto* rules = seen.Find("rules")) {
-      for (const std::string& rule : std::get<std::vector<std::string>>(*rules))
+      for (const std::string& rule : std::get<std::vector<std::string>>(*rules)) {
         violating[rule] += AsNumber(*seen.Find("pods"));
+      }
     }
     if (!pools.contains(seen.pool)) return;
     Severity& severity = worst[{seen.analyzer, seen.pool}];
     severity = std::max(severity, seen.severity);
     for (const PoolGauge& gauge : kPoolGauges) {
       const Observation::Datum* value = gauge.analyzer == seen.analyzer ? seen.Find(gauge.key) : nullptr;
-      if (value != nullptr)
+      if (value != nullptr) {
         samples.push_back({gauge.name, gauge.help, {{"pool", seen.pool}}, AsNumber(*value) * gauge.scale});
+      }
     }
   });
   for (const std::string& analyzer : AnalyzerNames()) {
@@ -80,8 +83,9 @@ std::vector<Sample> AnalysisSamples(const Snapshot& snapshot, UnixSeconds now) {
                        {{"analyzer", std::string(key.first)}, {"pool", key.second}},
                        static_cast<double>(severity)});
   }
-  for (const auto& [verdict, pods] : pending)
+  for (const auto& [verdict, pods] : pending) {
     samples.push_back({"plimsoll_pending_pods", "Pods with no node, by verdict.", {{"verdict", verdict}}, pods});
+  }
   for (const auto& [rule, pods] : violating) {
     samples.push_back({"plimsoll_policy_violating_pods",
                        "Running pods that the policy would deny, by rule.",

@@ -43,21 +43,24 @@ Socket::Wait HttpConnection::Advance(std::span<char> scratch) {
     if (result.wait != Socket::Wait::kNothing) return result.wait;
     if (phase_ == Phase::kClosing && last_active_ > deadline_) return Socket::Wait::kClosed;
     Consume({scratch.data(), result.bytes});
-    if (Clock::now() - last_active_ > std::chrono::milliseconds(20) && socket_.HasBuffered())
+    if (Clock::now() - last_active_ > std::chrono::milliseconds(20) && socket_.HasBuffered()) {
       return Socket::Wait::kToWrite;  // Yields.
+    }
   }
 }
 
 void HttpConnection::Consume(std::string_view bytes) {
   if (phase_ == Phase::kClosing) return;
-  if (std::exchange(phase_, Phase::kReceiving) == Phase::kIdle)
+  if (std::exchange(phase_, Phase::kReceiving) == Phase::kIdle) {
     deadline_ = last_active_ + context_.options.limits.exchange;
+  }
   if (!unparsed_.empty()) bytes = unparsed_.append(bytes);
   const RequestParser::Progress progress = parser_.Feed(bytes);
   if (progress.refusal != 0) return Refuse(progress.refusal, progress.why);
   std::string(bytes.substr(progress.consumed)).swap(unparsed_);  // Assigning would keep the old buffer.
-  if (!Hold(parser_.held_bytes() + (progress.done ? 0 : unparsed_.size())))
+  if (!Hold(parser_.held_bytes() + (progress.done ? 0 : unparsed_.size()))) {
     return Refuse(503, "too many large requests at once");
+  }
   if (progress.done) return Answer();
   if (progress.wants_continue) unsent_ += "HTTP/1.1 100 Continue\r\n\r\n";
 }

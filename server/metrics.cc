@@ -95,10 +95,12 @@ void Metrics::CountReview(const ReviewResult& result) {
   if (result.patched) series_->mutations.Increment();
   if (!result.decision) return;
   const Decision& decision = *result.decision;
-  if (result.judged_workload)
+  if (result.judged_workload) {
     series_->reviews[static_cast<size_t>(decision.verdict)][decision.Allowed() ? 1 : 0]->Increment();
-  for (const Finding& finding : decision.findings)
+  }
+  for (const Finding& finding : decision.findings) {
     series_->findings.at(finding.rule)[static_cast<size_t>(finding.action)]->Increment();
+  }
 }
 
 void Metrics::CountInternalError() { series_->internal_errors.Increment(); }

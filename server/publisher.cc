@@ -84,8 +84,9 @@ bool OvercommitPublisher::PublishStatus(const Overcommit& settings, const Node& 
                                    : history.status != 0 || published != Resources();
   if (!due) return true;
   json amounts;
-  for (const std::string_view name : kReclaimedResources)
+  for (const std::string_view name : kReclaimedResources) {
     amounts[std::string(name)] = reclaim.Valid() ? json(std::to_string(offer.Get(name))) : json();
+  }
   const json patch = {{"status", {{"capacity", amounts}, {"allocatable", amounts}}}};
   const ApiResponse response = client_.Send({.method = "PATCH",
                                              .path = PathOf(Kind::kNode, node.name) + "/status",
@@ -110,8 +111,9 @@ bool OvercommitPublisher::PublishZones(const Overcommit& settings, const NodeTop
   try {
     json object = json::parse(response.body);
     for (json& zone : object["zones"]) {
-      if (zone.value("type", "") == "Node")
+      if (zone.value("type", "") == "Node") {
         SetZoneResources(zone["resources"], OfferIn(reclaim, zone.value("name", "")));
+      }
     }
     response = client_.Send({.method = "PUT", .path = path, .body = object.dump(), .timeout_seconds = kTimeoutSeconds});
   } catch (const json::exception& error) {

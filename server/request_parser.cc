@@ -73,8 +73,9 @@ class Parser final : public http::basic_parser<true> {
 };
 
 RequestParser::Progress Refusal(const error_code& error, const HttpLimits& limits) {
-  if (error == http::error::body_limit)
+  if (error == http::error::body_limit) {
     return {.refusal = 413, .why = fmt::format("the body is larger than {} bytes", limits.body)};
+  }
   if (error == http::error::header_limit) {
     return {.refusal = 431,
             .why = fmt::format("the header is larger than {} bytes or {} fields", limits.header, kMostHeaders)};

@@ -52,8 +52,9 @@ HttpResponse Service::Handle(const HttpRequest& request) {
 }
 
 HttpResponse Service::Dispatch(Route route, const HttpRequest& request) {
-  if (route == Route::kOther)
+  if (route == Route::kOther) {
     return HttpResponse::Text(404, "the routes are /validate, /mutate, /filter, /prioritize and /preempt");
+  }
   if (request.method != "POST") return OnlyAllows("POST");
   const bool is_webhook = route == Route::kValidate || route == Route::kMutate;
   if (!is_webhook && !request.from_loopback && !request.client_verified) {

@@ -28,8 +28,9 @@ struct Address {
   sockaddr* get() { return reinterpret_cast<sockaddr*>(&storage); }
 
   bool IsLoopback() const {
-    if (storage.ss_family == AF_INET)
+    if (storage.ss_family == AF_INET) {
       return ntohl(reinterpret_cast<const sockaddr_in&>(storage).sin_addr.s_addr) >> 24 == 127;
+    }
     const in6_addr& address = reinterpret_cast<const sockaddr_in6&>(storage).sin6_addr;
     return storage.ss_family == AF_INET6 &&
            (IN6_IS_ADDR_LOOPBACK(&address) || (IN6_IS_ADDR_V4MAPPED(&address) && address.s6_addr[12] == 127));
@@ -60,8 +61,10 @@ int Bind(const std::string& host, const std::string& port, std::string& why) {
   const int descriptor = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   SetOption(descriptor, SOL_SOCKET, SO_REUSEADDR, 1);
   if (found->ai_family == AF_INET6) SetOption(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-  if (descriptor >= 0 && bind(descriptor, found->ai_addr, found->ai_addrlen) == 0 && listen(descriptor, SOMAXCONN) == 0)
+  if (descriptor >= 0 && bind(descriptor, found->ai_addr, found->ai_addrlen) == 0 &&
+      listen(descriptor, SOMAXCONN) == 0) {
     return descriptor;
+  }
   why = std::generic_category().message(errno);
   close(descriptor);
   return -1;
@@ -74,8 +77,9 @@ Listener Listen(const std::string& address) {
   const std::string port = address.substr(colon + 1);
   uint16_t number = 0;
   const auto [end, error] = std::from_chars(port.data(), port.data() + port.size(), number);
-  if (colon == std::string::npos || error != std::errc() || *end != '\0')
+  if (colon == std::string::npos || error != std::errc() || *end != '\0') {
     throw InputError(Quoted(address) + " is not HOST:PORT");
+  }
   std::string host = address.substr(0, colon);
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
 
@@ -106,8 +110,9 @@ Socket::~Socket() {
 
 Socket::Result Socket::Finish(int64_t returned, Wait if_blocked) {
   if (returned > 0) return {.bytes = static_cast<size_t>(returned)};
-  if (tls_ == nullptr)
+  if (tls_ == nullptr) {
     return {.wait = returned < 0 && (errno == EAGAIN || errno == EINTR) ? if_blocked : Wait::kClosed};
+  }
   const int error = SSL_get_error(tls_, static_cast<int>(returned));
   if (error == SSL_ERROR_WANT_READ) return {.wait = Wait::kToRead};
   if (error == SSL_ERROR_WANT_WRITE) return {.wait = Wait::kToWrite};

@@ -74,8 +74,9 @@ ReviewResult Review(Value review, Handle handle) {
   ReviewResult result{.user = request.value["userInfo"]["username"].Text(), .dry_run = request.value["dryRun"].Bool()};
   std::string patch;
   try {
-    if (request.kind != nullptr && (request.operation == "CREATE" || request.operation == "UPDATE"))
+    if (request.kind != nullptr && (request.operation == "CREATE" || request.operation == "UPDATE")) {
       patch = handle(request, result);
+    }
   } catch (const InputError&) {
     throw;
   } catch (const std::exception& error) {

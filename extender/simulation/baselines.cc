@@ -37,8 +37,9 @@ int64_t MostAllocatedScore(const Node& node, const Room& after, bool takes_devic
 double Fragmentation(const JobMix& mix, const Room& room) {
   if (room.devices <= 0) return 0;
   double shut_out = 0;
-  for (const JobShare& each : mix)
+  for (const JobShare& each : mix) {
     shut_out += room.Holds(each.job) && Suits(*room.accelerator, each.job) ? 0 : each.share;
+  }
   return shut_out * static_cast<double>(room.devices);
 }
 

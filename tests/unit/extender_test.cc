@@ -45,8 +45,9 @@ class Scheduler {
 
   std::map<std::string, int64_t> Scores(const std::string& pod, const Names& nodes) {
     std::map<std::string, int64_t> scores;
-    for (const Value each : Call(&Extender::Prioritize, pod, NodeNames(nodes)).Items())
+    for (const Value each : Call(&Extender::Prioritize, pod, NodeNames(nodes)).Items()) {
       scores[each["Host"].Text()] = each["Score"].Integer();
+    }
     return scores;
   }
 

@@ -83,8 +83,9 @@ TEST(HttpLimits, PipelinedRequestsAreAnsweredInOrder) {
   const std::jthread sender([&] { client.Send(requests + "nonsense\r\n\r\n" + Post("late")); });
   const std::string replies = client.Read();
   size_t at = 0;
-  for (int i = 0; i < 3000; ++i)
+  for (int i = 0; i < 3000; ++i) {
     ASSERT_NE(at = replies.find("<" + std::to_string(i) + ">", at), std::string::npos) << i;
+  }
   EXPECT_THAT(replies.substr(at), testing::AllOf(HasSubstr("400 Bad Request"), testing::Not(HasSubstr("late"))));
 }
 
