@@ -10,9 +10,10 @@ import time
 import pytest
 
 from tests.harness import objects as k
+from tests.harness.admission import dry_run
 from tests.harness.control_plane import MERGE_PATCH, extender_for
 from tests.harness.process import plimsoll, wait_for
-from tests.harness.release import HOST, SECRET, Release, dry_run
+from tests.harness.release import HOST, SECRET, Release
 
 POLICY = {"tiers": [{"name": "gpu", "nodeSelector": {k.TIER: "gpu"}, "namespaces": ["ml-*"]}]}
 FORBIDDEN = k.pod("forbidden", labels={k.TIER: "gpu"})
