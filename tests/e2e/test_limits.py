@@ -13,6 +13,7 @@ from tests.harness import objects as k
 from tests.harness.service import Service, review_of
 
 MIB = 1 << 20
+SANITIZED = os.environ.get("PLIMSOLL_SANITIZED")
 POD = k.pod("p", cpu=1)
 
 
@@ -57,12 +58,17 @@ def test_memory_stays_low_under_a_stream_of_refused_requests(service):
         assert status_of(service, request) == status
 
     def send(case):
-        assert status_of(service, case[1]) in (case[0], 503)
+        try:
+            assert status_of(service, case[1]) in (case[0], 503)
+        except OSError:
+            # The rest of a refused body is read for two seconds, which a sanitizer can make too short.
+            if not SANITIZED:
+                raise
 
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(send, requests * 6 + requests[-1:] * 24))
     assert service.review(POD)["allowed"]
-    if not os.environ.get("PLIMSOLL_SANITIZED"):
+    if not SANITIZED:
         assert service.memory_mib() < 100
 
 

@@ -64,10 +64,10 @@ def test_a_snapshot_gives_the_same_answers_and_holds_nothing_private(live, tmp_p
     assert results("--cluster", saved(tmp_path / "dump", text), *question) == expected
 
 
-@pytest.mark.parametrize("command", ["analyze", "capacity"])
+@pytest.mark.parametrize("command", [["analyze"], ["capacity", "--at=2027-01-01T00:00:00Z"]])
 def test_reports_are_the_same_from_a_snapshot(tmp_path, command):
     def report(cluster):
-        return json_report(command, "--cluster", cluster, "--policy", POLICY)
+        return json_report(*command, "--cluster", cluster, "--policy", POLICY)
 
     whole = EXAMPLES / "cluster.yaml"
     assert report(saved(tmp_path / "dump.yaml", output("snapshot", "--cluster", whole))) == report(whole)
