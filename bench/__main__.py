@@ -51,7 +51,7 @@ def on_a_live_cluster(cluster: ControlPlane, folder: Path, nodes: int, parts: li
             figures = f"{small_cost:.1f} us of CPU, then {cost:.1f} us: {cost / small_cost:.2f}x"
             report(f"Review cost, 50 nodes against {nodes:,}", figures, "1.5x", cost <= 1.5 * small_cost)
             with cache.events_flowing(cluster, folder, nodes, 50):
-                admission.beside_opa(service, folder)
+                admission.beside_opa(cluster, service, folder)
         if "cache" in parts:
             cache.event_to_verdict(cluster, service, folder, nodes)
             cache.memory_through_a_relist(cluster, service)

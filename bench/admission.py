@@ -6,11 +6,11 @@ from pathlib import Path
 
 from bench import fleet
 from bench.fleet import Json
-from bench.tools import HERE, Load, cpu_seconds, listening, report, run_load, write_requests
+from bench.tools import HERE, Load, collect_garbage, cpu_seconds, listening, report, run_load, write_requests
+from tests.harness.control_plane import ControlPlane
 from tests.harness.process import tool
 from tests.harness.service import Service, review_of
 
-ROUNDS = 3
 OPA_DATA = {
     "sidecars": {"memory": 2574 << 20, "containers": fleet.POLICY["sidecars"]["containers"]},
     "most_gpus": dict.fromkeys(fleet.GPU_NAMES, 8),
@@ -41,7 +41,7 @@ def median(loads: list[Load], figure: str) -> float:
     return statistics.median(getattr(load, figure) for load in loads)
 
 
-def beside_opa(service: Service, folder: Path) -> None:
+def beside_opa(cluster: ControlPlane, service: Service, folder: Path) -> None:
     (folder / "opa.json").write_text(json.dumps(OPA_DATA))
     flags = ["--addr={address}", "--tls-cert-file={certificate}", "--tls-private-key-file={key}", "--log-level=error"]
     command = [
@@ -56,9 +56,10 @@ def beside_opa(service: Service, folder: Path) -> None:
     for_plimsoll, for_opa = reviews_for(folder, "/validate"), reviews_for(folder, "/")
     with listening(folder, command) as opa:
         # Longer with more connections, so that the tail is of reviews and not of the opening TLS handshakes.
-        for connections, seconds in ((16, 5), (256, 15)):
+        for connections, seconds, rounds in ((16, 5, 7), (256, 15, 3)):
+            collect_garbage(cluster)
             ours, theirs = [], []
-            for _ in range(ROUNDS):
+            for _ in range(rounds):
                 ours.append(run_load(service.url, for_plimsoll, connections, seconds))
                 theirs.append(run_load(opa, for_opa, connections, seconds))
             rate, opa_rate = median(ours, "rate"), median(theirs, "rate")
