@@ -52,11 +52,20 @@ JobClass JobClass::Of(const Pod& pod, const Resources& requests) {
 void JobCounter::Add(const Pod& pod, const Resources& requests, int count) {
   // Only pods that take devices can use a free one, so only they say whether it is stranded.
   if (pod.IsDaemon() || AcceleratorResourceIn(requests).empty()) return;
+  pods_ += count;
   const JobClass job = JobClass::Of(pod, requests);
   for (auto* counts : {&counts_, &changes_}) {
     const auto entry = counts->try_emplace(job, 0).first;
     if ((entry->second += count) == 0) counts->erase(entry);
   }
+}
+
+bool JobCounter::Drifted(double share) {
+  int64_t changed = 0;
+  for (const auto& entry : changes_) changed += std::abs(entry.second);
+  if (static_cast<double>(changed) <= share * static_cast<double>(pods_)) return false;
+  changes_.clear();
+  return true;
 }
 
 JobMix JobCounter::Mix(size_t most_classes) const {

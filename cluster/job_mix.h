@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "model/pod.h"
@@ -37,9 +36,9 @@ class JobCounter {
  public:
   void Add(const Pod& pod, const Resources& requests, int count);  // A negative count takes pods out.
 
-  // Whether the counts differ from those at the last call. Binding a pod takes it out and puts it back, which is no
-  // change.
-  bool Changed() { return !std::exchange(changes_, {}).empty(); }
+  // Whether more than `share` of the pods have changed since it last said so. Binding a pod takes it out and puts it
+  // back, which is no change.
+  bool Drifted(double share);
 
   // Scoring visits every class for every distinct node, so only those that take the most devices are kept.
   JobMix Mix(size_t most_classes = 192) const;
@@ -47,6 +46,7 @@ class JobCounter {
  private:
   std::map<JobClass, int64_t> counts_;
   std::map<JobClass, int64_t> changes_;
+  int64_t pods_ = 0;
 };
 
 }  // namespace plimsoll

@@ -164,7 +164,9 @@ void Occupancy::EraseNode(uint64_t key) {
 }
 
 void Occupancy::UpdateMix() {
-  if (books_->jobs.Changed() || !snapshot_.mix) snapshot_.mix = std::make_shared<const JobMix>(books_->jobs.Mix());
+  // A busy cluster publishes a hundred times a second, and ranking every class each time would be most of that cost.
+  const bool due = books_->jobs.Drifted(snapshot_.watched ? 0.01 : 0);
+  if (due || !snapshot_.mix) snapshot_.mix = std::make_shared<const JobMix>(books_->jobs.Mix());
 }
 
 }  // namespace plimsoll
