@@ -12,8 +12,9 @@ namespace {
 void AddSidecars(const Policy::Sidecars& sidecars, const Pod& pod, Demand& demand) {
   const PodSpec& spec = *pod.spec;
   if (sidecars.allowance == Resources{} ||
-      (!sidecars.namespaces.empty() && !MatchesAnyGlob(sidecars.namespaces, pod.ns)))
+      (!sidecars.namespaces.empty() && !MatchesAnyGlob(sidecars.namespaces, pod.ns))) {
     return;
+  }
   const auto is_named = [&](const Container& each) { return sidecars.Covers(each.name); };
   const Resources present = RunningRequests(spec, is_named);
   const Resources missing{.cpu = std::max<int64_t>(sidecars.allowance.cpu - present.cpu, 0),

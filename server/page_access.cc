@@ -53,8 +53,9 @@ std::optional<HttpResponse> TokenGate::Refusal(const HttpRequest& request) {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view header = request.Header("authorization");
   const std::string_view token = header.starts_with(kScheme) ? header.substr(kScheme.size()) : "";
-  if (token.empty() || !std::ranges::all_of(token, [](char each) { return each > ' ' && each <= '~'; }))
+  if (token.empty() || !std::ranges::all_of(token, [](char each) { return each > ' ' && each <= '~'; })) {
     return Unauthorized("this address needs a Kubernetes bearer token");
+  }
   const std::string digest = Digest(token);
   {
     const std::lock_guard lock(admitted_mutex_);

@@ -97,8 +97,9 @@ TEST(Certificates, RefusesAHalfWrittenChainAndNamesThatAreNotHosts) {
   const CertificateSet set = Renew({}, Terms(), false, kStart);
   const KeyPair half{set.serving.certificate + set.authorities.substr(0, 200), set.serving.key};
   EXPECT_THAT(ErrorFrom([&] { TlsIdentity().Load(half, ""); }), HasSubstr("not a PEM certificate"));
-  for (const char* host : {"", "a,DNS:b", "a b", ".a", "*.", "https://a"})
+  for (const char* host : {"", "a,DNS:b", "a b", ".a", "*.", "https://a"}) {
     EXPECT_THAT(ErrorFrom([&] { CheckHost(host); }), HasSubstr("neither a DNS name")) << host;
+  }
 }
 
 TEST(CertificateKeeper, KeepsAValidPairOverAnExpiredOne) {

@@ -23,8 +23,9 @@ std::string Outcome(const std::string& text, size_t piece) {
 }
 
 void ExpectHoweverSplit(const std::string& text, const std::string& expected) {
-  for (const size_t piece : {1, 2, 7, 200, 700, 100'000})
+  for (const size_t piece : {1, 2, 7, 200, 700, 100'000}) {
     EXPECT_EQ(Outcome(text, piece), expected) << piece << ": " << text;
+  }
 }
 
 std::string Repeated(const std::string& text, int count) {
