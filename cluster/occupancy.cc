@@ -56,7 +56,7 @@ Resources Occupancy::Count(const Pod& pod, int sign) {
   Resources requests = EffectiveRequests(*pod.spec);
   books_->jobs.Add(pod, requests, sign);
   if (pod.IsDaemon() && pod.spec->priority < 0) CountPlaceholder(pod, sign);
-  if (snapshot_.watched && pod.IsReplica() && !pod.node.empty() && !pod.deleting) CountReplica(pod, sign);
+  if (pod.IsReplica() && !pod.node.empty() && !pod.deleting) CountReplica(pod, sign);
   return requests;
 }
 

@@ -92,7 +92,7 @@ struct Snapshot {
 
   // Derived from the above.
   Table<PoolState> pools;
-  Table<PodsByNode> replicas;   // By ControllerKey, and only if `watched`. Terminating pods are left out.
+  Table<PodsByNode> replicas;   // By ControllerKey. Terminating pods are left out.
   Table<int64_t> placeholders;  // By DaemonSet: its pods of negative priority, which any pod preempts.
   Table<SeenTypes> seen_types;  // By pool name.
   std::shared_ptr<const Inventory> inventory;

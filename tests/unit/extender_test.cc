@@ -305,6 +305,20 @@ TEST(Shortlist, GivesAReplicaOneNodeAndSpreadsABurst) {
   }
 }
 
+TEST(Shortlist, KeepsANodeWithNoSiblingWhenTheClusterComesFromFiles) {
+  std::string cluster;
+  for (const std::string node : {"a", "b", "c"}) {
+    cluster += CpuNode(node, "p") + Running(node, "", ReplicaOfWeb());
+  }
+  cluster += CpuNode("d", "p") + Running("d", "cpu: 50", "labels: {app: web}") +
+             PodYaml("another", "", "nodeName: d", "labels: {app: web}");
+  const auto snapshot = ClusterFrom(cluster, "scheduling: {shortlistAbove: 1}");
+  std::string reply;
+  ForEachDocument("{NodeNames: [a, b, c, d], Pod: " + PodYaml("next", "", "", ReplicaOfWeb()).substr(4) + "}", "args",
+                  [&](Value args) { reply = Extender().Filter(*snapshot, args, 0); });
+  EXPECT_THAT(reply, HasSubstr(R"("d")"));
+}
+
 TEST(Shortlist, LeavesTheChoiceToTheSchedulerWhenPackingAndSpreadingDisagree) {
   Scheduler scheduler(
       GpuNode("started", 8) + GpuNode("whole", 8) + Running("started", "nvidia.com/gpu: 1", ReplicaOfWeb()),
