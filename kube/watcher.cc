@@ -54,15 +54,16 @@ class Watcher::Reflector {
     if (listing.source != Source::kCurrent && listing.source != Source::kAbsent) {
       return Fail(listing.source, listing.problem, 0);
     }
+    const bool large = keys.size() > 1000;
     if (source_ != Source::kAbsent || listing.source != Source::kAbsent) {
       watcher_.cache_.Edit([&](Store& store) { store.Retain(info_.kind, std::move(keys)); });
     }
     Report(listing.source, "");
+    if (large) malloc_trim(0);
     if (listing.source == Source::kAbsent) {
       return info_.bounds_verdicts ? std::min(kPulse, watcher_.options_.poll_period) : watcher_.options_.poll_period;
     }
     if (!info_.IsWatchable()) return watcher_.options_.poll_period;
-    malloc_trim(0);
     version_ = listing.version;
     return version_.empty() ? Backoff(0) : milliseconds(0);
   }
