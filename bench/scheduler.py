@@ -1,7 +1,6 @@
 """Pods a second through the real scheduler: alone, with an extender that does nothing, and with Plimsoll."""
 
 import collections
-import http.client
 import json
 import statistics
 import time
@@ -63,7 +62,7 @@ def bind_all(cluster: ControlPlane, pods: list[Json], extenders: list[Json]) -> 
     """All the pods wait before the scheduler starts."""
     create_all(cluster, ([pod] for pod in pods))
     version = cluster.must("GET", PODS + "?limit=1")["metadata"]["resourceVersion"]
-    watch = http.client.HTTPSConnection("127.0.0.1", cluster.port, context=cluster.tls, timeout=300)
+    watch = cluster.connect(timeout=300)
     watch.request("GET", f"{PODS}?watch=true&resourceVersion={version}", headers={"Authorization": ADMIN})
     collect_garbage(cluster)
     # Not ignorable, so that an extender that fails cannot look fast.

@@ -1,7 +1,6 @@
 """Load, timing and reporting, shared by the benchmarks."""
 
 import contextlib
-import http.client
 import json
 import os
 import socket
@@ -88,7 +87,7 @@ def do_nothing(folder: Path) -> contextlib.AbstractContextManager[str]:
 
 def collect_garbage(cluster: ControlPlane) -> None:
     """At full size one collection takes the API server seconds, and would halve whichever short round it fell in."""
-    heap = http.client.HTTPSConnection("127.0.0.1", cluster.port, context=cluster.tls, timeout=120)
+    heap = cluster.connect()
     heap.request("GET", "/debug/pprof/heap?gc=1", headers={"Authorization": ADMIN})
     assert heap.getresponse().status == 200
     heap.close()

@@ -1,6 +1,5 @@
 """Listing, watching and logging in, against a real API server. A proxy in front of it injects the faults."""
 
-import http.client
 import http.server
 import json
 import socket
@@ -59,8 +58,7 @@ class Forward(http.server.BaseHTTPRequestHandler):
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
         if self.server.fault(self, url.path, query):
             return
-        cluster = self.server.cluster
-        upstream = http.client.HTTPSConnection("127.0.0.1", cluster.port, context=cluster.tls)
+        upstream = self.server.cluster.connect(timeout=None)
         upstream.request("GET", self.path, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"})
         if "watch" in query:
             self.server.watches[url.path] = upstream.sock

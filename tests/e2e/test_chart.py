@@ -16,7 +16,7 @@ from tests.harness.admission import dry_run
 from tests.harness.control_plane import MERGE_PATCH
 from tests.harness.process import PLIMSOLL, ROOT, Process, free_port, plimsoll, tool, wait_for
 from tests.harness.relay import own_address
-from tests.harness.release import CHART, HOST, NAMESPACE, SECRET, WEBHOOKS, ImageReplica, Release, Replica
+from tests.harness.release import CHART, HOST, NAMESPACE, SECRET, WEBHOOKS, ImageReplica, Replica, running_release
 
 TOO_BIG = {"memory": "900Ti"}
 ACCOUNT = f"system:serviceaccount:{NAMESPACE}:plimsoll"
@@ -33,13 +33,8 @@ def release(cluster):
     cluster.install_crds("NodeMetrics", "PodMetrics")
     cluster.create(k.namespace(NAMESPACE, {"pod-security.kubernetes.io/enforce": "restricted"}))
     cluster.create(k.node("plain", cpu=8), k.node("gpu", cpu=64, memory="512Gi", gpus=8, product="NVIDIA-H100"))
-    installed = Release(cluster)
-    try:
-        installed.scale_up(2)
-        installed.wait_answering()
+    with running_release(cluster) as installed:
         yield installed
-    finally:
-        installed.close()
 
 
 def assert_reads_every_kind(replica):

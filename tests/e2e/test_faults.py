@@ -13,7 +13,7 @@ from tests.harness import objects as k
 from tests.harness.admission import dry_run
 from tests.harness.control_plane import MERGE_PATCH, extender_for
 from tests.harness.process import plimsoll, wait_for
-from tests.harness.release import HOST, SECRET, Release
+from tests.harness.release import HOST, SECRET, running_release
 
 POLICY = {"tiers": [{"name": "gpu", "nodeSelector": {k.TIER: "gpu"}, "namespaces": ["ml-*"]}]}
 FORBIDDEN = k.pod("forbidden", labels={k.TIER: "gpu"})
@@ -28,19 +28,14 @@ def cluster(cluster_for_helm):
 @pytest.fixture(scope="module")
 def release(cluster):
     cluster.create(k.node("small"), k.node("tiered", labels={k.TIER: "gpu"}))
-    installed = Release(
+    with running_release(
         cluster,
         policy=POLICY,
         webhook={"failurePolicy": "Fail", "timeoutSeconds": 10},
         certificates={"days": 0.0004},  # 35 s, so that renewals go on during the first tests.
         shutdownDelaySeconds=1,
-    )
-    try:
-        installed.scale_up(2)
-        installed.wait_answering()
+    ) as installed:
         yield installed
-    finally:
-        installed.close()
 
 
 class Load:

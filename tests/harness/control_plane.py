@@ -116,12 +116,15 @@ class ControlPlane:
         path.write_text(json.dumps(config))
         return path
 
+    def connect(self, timeout=120):
+        return http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, timeout=timeout)
+
     def call(self, method, path, body=None, content_type="application/json"):
         """Returns (status, decoded body), as the administrator. Each thread keeps its own connection."""
         idle = time.monotonic() - getattr(self.connections, "used", 0)
         self.connections.used = time.monotonic()
         if getattr(self.connections, "open", None) is None or idle > 30:  # The API server closes idle connections.
-            self.connections.open = http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, timeout=120)
+            self.connections.open = self.connect()
         headers = {"Authorization": f"Bearer {ADMIN_TOKEN}", "Content-Type": content_type}
         try:
             self.connections.open.request(method, path, None if body is None else json.dumps(body).encode(), headers)

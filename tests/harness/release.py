@@ -1,6 +1,7 @@
 """The chart, installed by Helm on a real API server. This file plays the kubelet, and a Relay plays kube-proxy."""
 
 import base64
+import contextlib
 import itertools
 import json
 import os
@@ -216,3 +217,12 @@ def render(folder, **values):
     result = helm(folder, "template", "plimsoll", CHART, values=values)
     assert result.returncode == 0, result.stderr
     return [each for each in yaml.safe_load_all(result.stdout) if each]
+
+
+@contextlib.contextmanager
+def running_release(cluster, **values):
+    """The chart installed with these values, and two replicas answering."""
+    with contextlib.closing(Release(cluster, **values)) as release:
+        release.scale_up(2)
+        release.wait_answering()
+        yield release
