@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "codec/parsed_text.h"
 #include "codec/tokens.h"
@@ -46,7 +45,7 @@ Value JsonParser::Parse(std::string_view json, const std::string& file, int firs
   simdjson::error_code error = simdjson::SUCCESS;
   if (text.parser.max_depth() != kMaxNesting + 1) error = text.parser.allocate(json.size(), kMaxNesting + 1);
   if (error == simdjson::SUCCESS) error = text.parser.parse(json.data(), json.size()).get(text.root);
-  if (error == simdjson::SUCCESS) return {&text, std::bit_cast<Value::Handle>(text.root)};
+  if (error == simdjson::SUCCESS) return Value::At(&text, PositionOf(text.root));
   const std::string problem =
       error == simdjson::DEPTH_ERROR ? TooDeep() : fmt::format("not valid JSON: {}", simdjson::error_message(error));
   throw InputError(file.empty() ? problem : fmt::format("{}:{}: {}", file, first_line, problem));

@@ -3,6 +3,9 @@
 
 #include <simdjson.h>
 
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -20,5 +23,16 @@ struct ParsedText {
   mutable std::vector<int> lines;           // By position on simdjson's tape; filled on first use.
   mutable std::deque<std::string> spelled;  // Numbers that were asked for as text.
 };
+
+// Each of simdjson's cursors is a document and a position on its tape. Positions rise in reading order.
+template <typename Cursor>
+uint32_t PositionOf(Cursor cursor) {
+  return static_cast<uint32_t>(std::bit_cast<std::array<uint64_t, 2>>(cursor)[1]);
+}
+
+template <typename Cursor = simdjson::dom::element>
+Cursor CursorAt(const ParsedText* text, uint32_t position) {
+  return std::bit_cast<Cursor>(std::array<uint64_t, 2>{std::bit_cast<uint64_t>(&text->parser.doc), position});
+}
 
 }  // namespace plimsoll

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "codec/parsed_text.h"
@@ -20,32 +19,22 @@ namespace {
 namespace dom = simdjson::dom;
 using Field = std::pair<std::string_view, Value>;
 
-template <typename Cursor>
-Value::Handle Pack(Cursor cursor) {
-  return std::bit_cast<Value::Handle>(cursor);
-}
-
-dom::element Element(Value::Handle handle) { return std::bit_cast<dom::element>(handle); }
-
-// A cursor is a document and a position on its tape; positions rise in reading order.
-size_t Position(dom::element element) { return Pack(element)[1]; }
-
 // "spec.containers[0].resources"
-std::string PathTo(dom::element from, size_t target) {
+std::string PathTo(dom::element from, uint32_t target) {
   std::string path;
-  while (Position(from) != target) {
+  while (PositionOf(from) != target) {
     std::string step;
     dom::element child = from;
     if (from.is_object()) {
       for (const auto& [key, value] : dom::object(from)) {
-        if (Position(value) > target) break;
+        if (PositionOf(value) > target) break;
         child = value;
         step = (path.empty() ? "" : ".") + Printable(key.substr(0, 253));
       }
     } else {
       size_t index = 0;
       for (const dom::element item : dom::array(from)) {
-        if (Position(item) > target) break;
+        if (PositionOf(item) > target) break;
         child = item;
         ++index;
       }
@@ -64,16 +53,28 @@ std::string NotAMap(Value value) {
 
 }  // namespace
 
-Value::operator bool() const { return text_ != nullptr && !Element(handle_).is_null(); }
-bool Value::IsMap() const { return text_ != nullptr && Element(handle_).is_object(); }
-bool Value::IsList() const { return text_ != nullptr && Element(handle_).is_array(); }
-bool Value::IsString() const { return text_ != nullptr && Element(handle_).is_string(); }
+Value Value::At(const ParsedText* text, uint32_t position) {
+  const dom::element element = CursorAt(text, position);
+  Value value;
+  value.text_ = text;
+  value.position_ = position;
+  if (element.is_string()) {
+    value.type_ = Type::kString;
+  } else if (element.is_object()) {
+    value.type_ = Type::kMap;
+  } else if (element.is_array()) {
+    value.type_ = Type::kList;
+  } else if (!element.is_null()) {
+    value.type_ = Type::kOther;
+  }
+  return value;
+}
 
-Value Value::operator[](std::string_view key) const {
-  if (!*this) return {};
+Value Value::Find(std::string_view key) const {
   if (!IsMap()) Fail(NotAMap(*this));
   dom::element found;
-  return Element(handle_).at_key(key).get(found) == simdjson::SUCCESS ? Value(text_, Pack(found)) : Value();
+  const bool present = CursorAt<dom::object>(text_, position_).at_key(key).get(found) == simdjson::SUCCESS;
+  return present ? At(text_, PositionOf(found)) : Value();
 }
 
 Value Value::Require(std::string_view key) const {
@@ -95,44 +96,42 @@ void Value::AllowOnly(std::initializer_list<std::string_view> keys) const {
 Value::Range<Value> Value::Items() const {
   if (!*this) return {};
   if (!IsList()) Fail("expected a list");
-  const dom::array list = Element(handle_).get_array().value_unsafe();
-  return {text_, Pack(list.begin()), Pack(list.end())};
+  const auto list = CursorAt<dom::array>(text_, position_);
+  return {text_, PositionOf(list.begin()), PositionOf(list.end())};
 }
 
 Value::Range<Field> Value::Fields() const {
   if (!*this) return {};
   if (!IsMap()) Fail(NotAMap(*this));
-  const dom::object map = Element(handle_).get_object().value_unsafe();
-  return {text_, Pack(map.begin()), Pack(map.end())};
+  const auto map = CursorAt<dom::object>(text_, position_);
+  return {text_, PositionOf(map.begin()), PositionOf(map.end())};
 }
 
 template <>
 Value Value::Range<Value>::operator*() const {
-  return {text_, Pack(*std::bit_cast<dom::array::iterator>(at_))};
+  return At(text_, at_);
 }
 
 template <>
 void Value::Range<Value>::operator++() {
-  auto cursor = std::bit_cast<dom::array::iterator>(at_);
-  at_ = Pack(++cursor);
+  at_ = PositionOf(++CursorAt<dom::array::iterator>(text_, at_));
 }
 
 template <>
 Field Value::Range<Field>::operator*() const {
-  const auto cursor = std::bit_cast<dom::object::iterator>(at_);
-  return {cursor.key(), Value(text_, Pack(cursor.value()))};
+  const auto cursor = CursorAt<dom::object::iterator>(text_, at_);
+  return {cursor.key(), At(text_, PositionOf(cursor.value()))};
 }
 
 template <>
 void Value::Range<Field>::operator++() {
-  auto cursor = std::bit_cast<dom::object::iterator>(at_);
-  at_ = Pack(++cursor);
+  at_ = PositionOf(++CursorAt<dom::object::iterator>(text_, at_));
 }
 
 std::string_view Value::View() const {
   if (!*this) return {};
   std::string_view text;
-  if (Element(handle_).get(text) == simdjson::SUCCESS) return text;
+  if (CursorAt(text_, position_).get(text) == simdjson::SUCCESS) return text;
   if (IsMap() || IsList()) Fail(IsMap() ? "expected a single value, not a map" : "expected a single value, not a list");
   return text_->spelled.emplace_back(Json());
 }
@@ -146,7 +145,7 @@ std::vector<std::string> Value::Texts() const {
 bool Value::Bool(bool if_absent) const {
   if (!*this) return if_absent;
   bool flag = false;
-  if (Element(handle_).get(flag) == simdjson::SUCCESS) return flag;
+  if (CursorAt(text_, position_).get(flag) == simdjson::SUCCESS) return flag;
   const std::string word = absl::AsciiStrToLower(Text());
   if (word == "true" || word == "yes" || word == "on") return true;
   if (word == "false" || word == "no" || word == "off") return false;
@@ -156,7 +155,7 @@ bool Value::Bool(bool if_absent) const {
 int64_t Value::Integer(int64_t if_absent) const {
   if (!*this) return if_absent;
   int64_t whole = 0;
-  if (Element(handle_).get(whole) == simdjson::SUCCESS || absl::SimpleAtoi(Text(), &whole)) return whole;
+  if (CursorAt(text_, position_).get(whole) == simdjson::SUCCESS || absl::SimpleAtoi(Text(), &whole)) return whole;
   const double number = Number();
   if (number != std::floor(number) || std::abs(number) > 1e15) Fail(Quoted(View()) + " is not a whole number in range");
   return static_cast<int64_t>(number);
@@ -165,7 +164,7 @@ int64_t Value::Integer(int64_t if_absent) const {
 double Value::Number(double if_absent) const {
   if (!*this) return if_absent;
   double number = 0;
-  if (Element(handle_).get(number) == simdjson::SUCCESS) return number;
+  if (CursorAt(text_, position_).get(number) == simdjson::SUCCESS) return number;
   if (!absl::SimpleAtod(Text(), &number) || !std::isfinite(number)) Fail(Quoted(View()) + " is not a number");
   return number;
 }
@@ -188,7 +187,7 @@ UnixSeconds Value::Time() const {
   return absl::ToUnixSeconds(time);
 }
 
-std::string Value::Json() const { return text_ == nullptr ? "null" : simdjson::minify(Element(handle_)); }
+std::string Value::Json() const { return text_ == nullptr ? "null" : simdjson::minify(CursorAt(text_, position_)); }
 
 int Value::Line() const {
   if (text_ == nullptr) return 0;
@@ -201,14 +200,14 @@ int Value::Line() const {
       lines.insert(lines.end(), number ? 2 : 1, text_->first_line + newlines);
     });
   }
-  return lines.at(Position(Element(handle_)));
+  return lines.at(position_);
 }
 
 void Value::Fail(std::string_view problem) const {
   std::string where;
   if (text_ != nullptr) {
     if (!text_->file.empty()) where = fmt::format("{}:{}: ", text_->file, Line());
-    const std::string path = PathTo(text_->root, Position(Element(handle_)));
+    const std::string path = PathTo(text_->root, position_);
     if (!path.empty()) where += path + ": ";
   }
   throw InputError(where.append(problem));

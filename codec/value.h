@@ -1,7 +1,6 @@
 // A read-only view of one value in a parsed JSON or YAML document.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -23,20 +22,18 @@ struct ParsedText;
 // type throws an InputError that names the file, line and field.
 class Value {
  public:
-  using Handle = std::array<uint64_t, 2>;  // The parser's own cursor, kept opaque because its header is heavy.
-
   template <typename Entry>
   class Range;
 
   Value() = default;
-  Value(const ParsedText* text, Handle handle) : text_(text), handle_(handle) {}
+  static Value At(const ParsedText* text, uint32_t position);
 
-  explicit operator bool() const;
-  bool IsMap() const;
-  bool IsList() const;
-  bool IsString() const;
+  explicit operator bool() const { return type_ != Type::kAbsent; }
+  bool IsMap() const { return type_ == Type::kMap; }
+  bool IsList() const { return type_ == Type::kList; }
+  bool IsString() const { return type_ == Type::kString; }
 
-  Value operator[](std::string_view key) const;
+  Value operator[](std::string_view key) const { return *this ? Find(key) : Value(); }
   Value Require(std::string_view key) const;  // Throws if it is absent.
   void AllowOnly(std::initializer_list<std::string_view> keys) const;
 
@@ -57,15 +54,21 @@ class Value {
   [[noreturn]] void Fail(std::string_view problem) const;
 
  private:
+  enum class Type : uint8_t { kAbsent, kMap, kList, kString, kOther };
+
+  Value Find(std::string_view key) const;
+
+  // Two words, so that it travels in registers. The parser's own types stay out of here because its header is heavy.
   const ParsedText* text_ = nullptr;
-  Handle handle_{};
+  uint32_t position_ = 0;
+  Type type_ = Type::kAbsent;
 };
 
 template <typename Entry>
 class Value::Range {
  public:
   Range() = default;
-  Range(const ParsedText* text, Handle first, Handle last) : text_(text), at_(first), last_(last) {}
+  Range(const ParsedText* text, uint32_t first, uint32_t last) : text_(text), at_(first), last_(last) {}
 
   Range begin() const { return *this; }
   Range end() const { return {text_, last_, last_}; }
@@ -77,8 +80,8 @@ class Value::Range {
 
  private:
   const ParsedText* text_ = nullptr;
-  Handle at_{};
-  Handle last_{};
+  uint32_t at_ = 0;
+  uint32_t last_ = 0;
 };
 
 template <>

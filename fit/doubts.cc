@@ -24,8 +24,8 @@ const Shape* FindWithAccelerator(const Inventory& inventory, const Demand& deman
 // An instance type or family that the term names and the gap allows, but that the group's catalog lacks; or null.
 const std::string* UnlistedName(const Selector& term, const Gap& gap, const ShapeGroup& group) {
   for (const std::string_view key : {label::kInstanceType, label::kBetaInstanceType, label::kInstanceFamily}) {
-    const ValueSet* allowed = gap.labels.Find(key == label::kBetaInstanceType ? label::kInstanceType : key);
     for (const std::string& value : term.NamedValues(key)) {
+      const ValueSet* allowed = gap.labels.Find(key == label::kBetaInstanceType ? label::kInstanceType : key);
       if (!group.index().HasValue(key, value) && (allowed == nullptr || allowed->Allows(value))) return &value;
     }
   }

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "fit/compare.h"
@@ -26,8 +26,9 @@ class MachineIndex {
   const std::vector<std::shared_ptr<const Machine>>& machines() const { return machines_; }
   const MachineSet& all() const { return all_; }
 
-  bool HasKey(std::string_view key) const { return keys_.contains(key); }
+  bool HasKey(std::string_view key) const { return Find(key) != nullptr; }
   bool HasValue(std::string_view key, std::string_view value) const;
+  // It may add one value several times.
   void AddValues(std::string_view key, const MachineSet& among, std::vector<std::string>& values) const;
 
   // Both clear the machines that do not match, and return whether any is left.
@@ -35,19 +36,28 @@ class MachineIndex {
   bool Narrow(MachineSet& set, const AcceleratorType& type) const;
 
  private:
-  // The words of a MachineSet that are not zero, by rising word number.
-  using Sparse = std::vector<std::pair<uint32_t, uint64_t>>;
+  // The machines in one word of a MachineSet that have one value of a label.
+  struct Holders {
+    std::string_view value;
+    uint32_t word = 0;
+    uint64_t bits = 0;
+  };
   struct Key {
-    Sparse any;
-    std::unordered_map<std::string_view, Sparse> values;
+    std::string_view name;
+    MachineSet any;
+    std::vector<Holders> values;  // Sorted by value.
+
+    std::span<const Holders> With(std::string_view value) const;
   };
 
+  static void Hold(std::vector<Holders>& values, const Holders& machine);
+  const Key* Find(std::string_view key) const;
   MachineSet Allowed(const Key& key, const ValueSet& values, bool if_absent) const;
 
   std::vector<std::shared_ptr<const Machine>> machines_;
   MachineSet all_;
-  std::unordered_map<std::string_view, Key> keys_;
-  std::vector<std::pair<AcceleratorType, Sparse>> accelerators_;
+  std::vector<Key> keys_;  // Sorted by name.
+  std::vector<std::pair<AcceleratorType, MachineSet>> accelerators_;
 };
 
 }  // namespace plimsoll

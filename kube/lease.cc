@@ -1,6 +1,5 @@
 #include "kube/lease.h"
 
-#include <absl/random/random.h>
 #include <absl/time/clock.h>
 #include <absl/time/time.h>
 #include <fmt/core.h>
@@ -8,6 +7,7 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "kube/clock.h"
 #include "kube/log.h"
@@ -25,7 +25,8 @@ constexpr int kTimeoutSeconds = 3;
 std::string NewIdentity() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}_{:016x}", host.data(), absl::Uniform<uint64_t>(absl::BitGen()));
+  std::random_device random;
+  return fmt::format("{}_{:08x}{:08x}", host.data(), random(), random());
 }
 
 // The API takes exactly six fractional digits.

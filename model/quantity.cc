@@ -86,13 +86,9 @@ std::optional<Quantity> ParseQuantity(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   std::optional<Decimal> number = TakeNumber(text);
   if (!number || !ApplySuffix(text, *number)) return std::nullopt;
-  return Quantity{.milli = sign * RoundUp(*number, 3), .whole = sign * RoundUp(*number, 0)};
-}
-
-int64_t SaturatingAdd(int64_t a, int64_t b) {
-  int64_t sum = 0;
-  if (!__builtin_add_overflow(a, b, &sum)) return sum;
-  return b > 0 ? kLargest : -kLargest;
+  const int64_t milli = RoundUp(*number, 3);
+  const int64_t whole = milli == kLargest ? RoundUp(*number, 0) : milli / 1000 + (milli % 1000 > 0 ? 1 : 0);
+  return Quantity{.milli = sign * milli, .whole = sign * whole};
 }
 
 }  // namespace plimsoll

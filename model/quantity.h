@@ -19,6 +19,10 @@ struct Quantity {
 // Empty unless `text` follows Kubernetes' grammar exactly: "1K", "1gi" and "1GB" do not.
 std::optional<Quantity> ParseQuantity(std::string_view text);
 
-int64_t SaturatingAdd(int64_t a, int64_t b);
+inline int64_t SaturatingAdd(int64_t a, int64_t b) {
+  int64_t sum = 0;
+  if (!__builtin_add_overflow(a, b, &sum)) return sum;
+  return b > 0 ? INT64_MAX : -INT64_MAX;
+}
 
 }  // namespace plimsoll

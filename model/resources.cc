@@ -9,14 +9,6 @@
 namespace plimsoll {
 namespace {
 
-int64_t Resources::*CommonField(std::string_view name) {
-  if (name == kCpu) return &Resources::cpu;
-  if (name == kMemory) return &Resources::memory;
-  if (name == kDisk) return &Resources::disk;
-  if (name == kPods) return &Resources::pods;
-  return nullptr;
-}
-
 template <typename Others>
 auto Position(Others& others, std::string_view name) {
   return std::partition_point(others.begin(), others.end(), [&](const auto& entry) { return entry.first < name; });
@@ -24,16 +16,16 @@ auto Position(Others& others, std::string_view name) {
 
 template <typename Combine>
 void Merge(Resources& into, const Resources& from, Combine combine) {
-  for (const auto field : {&Resources::cpu, &Resources::memory, &Resources::disk, &Resources::pods}) {
-    into.*field = combine(into.*field, from.*field);
-  }
+  into.cpu = combine(into.cpu, from.cpu);
+  into.memory = combine(into.memory, from.memory);
+  into.disk = combine(into.disk, from.disk);
+  into.pods = combine(into.pods, from.pods);
   for (const auto& [name, amount] : from.others) into.Set(name, combine(into.Get(name), amount));
 }
 
 }  // namespace
 
-int64_t Resources::Get(std::string_view name) const {
-  if (const auto field = CommonField(name)) return this->*field;
+int64_t Resources::GetOther(std::string_view name) const {
   const auto entry = Position(others, name);
   return entry != others.end() && entry->first == name ? entry->second : 0;
 }
@@ -54,7 +46,7 @@ void Resources::Set(std::string_view name, int64_t amount) {
 }
 
 Resources& Resources::operator+=(const Resources& other) {
-  Merge(*this, other, SaturatingAdd);
+  Merge(*this, other, [](int64_t a, int64_t b) { return SaturatingAdd(a, b); });
   return *this;
 }
 

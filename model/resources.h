@@ -22,7 +22,10 @@ struct Resources {
   int64_t pods = 0;
   std::vector<std::pair<std::string, int64_t>> others;  // Sorted by name, with no zeros.
 
-  int64_t Get(std::string_view name) const;
+  int64_t Get(std::string_view name) const {
+    const auto field = CommonField(name);
+    return field != nullptr ? this->*field : GetOther(name);
+  }
   void Set(std::string_view name, int64_t amount);
 
   // Calls visit(name, amount) for each amount that is not zero.
@@ -40,6 +43,16 @@ struct Resources {
   void RaiseTo(const Resources& other);           // The larger of each.
 
   bool operator==(const Resources&) const = default;
+
+ private:
+  // Inline, so that a name that is known when compiling costs nothing.
+  static int64_t Resources::*CommonField(std::string_view name) {
+    if (name == kCpu) return &Resources::cpu;
+    if (name == kMemory) return &Resources::memory;
+    if (name == kDisk) return &Resources::disk;
+    return name == kPods ? &Resources::pods : nullptr;
+  }
+  int64_t GetOther(std::string_view name) const;
 };
 
 Resources operator+(Resources a, const Resources& b);
