@@ -6,11 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "model/object.h"
+#include "model/prefetch.h"
 
 namespace plimsoll {
 
@@ -39,6 +41,12 @@ class Table {
     if (shard == nullptr) return nullptr;
     const auto entry = std::ranges::lower_bound(shard->entries, key, {}, &Entry::key);
     return entry != shard->entries.end() && entry->key == key ? entry->value.get() : nullptr;
+  }
+
+  // Starts to fetch what Find(key) will read, for a caller with many keys to look up.
+  void Prefetch(uint64_t key) const {
+    const Shard* shard = root_ ? root_->shards[key % kShards].get() : nullptr;
+    if (shard != nullptr) plimsoll::Prefetch(std::span(shard->entries));
   }
 
   // Calls visit(key, value), in an order that differs from one run to the next.

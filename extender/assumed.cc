@@ -11,10 +11,12 @@ constexpr int64_t kUnseenLifetimeMs = 500;  // The scheduler may learn of a new 
 
 }  // namespace
 
-void AssumedPods::Add(const Pod& pod, const Assumption& assumption, int64_t now_ms) {
+void AssumedPods::Add(const Attempt& attempt, std::string_view node, int64_t now_ms) {
+  const Pod& pod = attempt.pod;
   const std::lock_guard lock(mutex_);
   if (entries_.size() == kMostEntries) entries_.pop_front();
-  entries_.push_back({KeyOf(pod.ns, pod.name), pod.uid, now_ms, false, assumption});
+  entries_.push_back(
+      {KeyOf(pod.ns, pod.name), pod.uid, now_ms, false, KeyOf("", node), attempt.requests, ControllerKey(pod)});
 }
 
 std::vector<Assumption> AssumedPods::Others(const Snapshot& snapshot, const Pod& pod, int64_t now_ms) {
@@ -24,7 +26,7 @@ std::vector<Assumption> AssumedPods::Others(const Snapshot& snapshot, const Pod&
     if (entry.key == own_key || now_ms - entry.added_ms > kLifetimeMs) return true;
     if (pending != nullptr && pending->uid == entry.uid) return false;
     if (entry.seen_pending || now_ms - entry.added_ms > kUnseenLifetimeMs) return true;
-    const NodeState* node = snapshot.nodes.Find(entry.assumption.node);
+    const NodeState* node = snapshot.nodes.Find(entry.node_key);
     return node == nullptr ||
            std::ranges::any_of(node->pods, [&](const auto& bound) { return bound->uid == entry.uid; });
   };
@@ -33,7 +35,8 @@ std::vector<Assumption> AssumedPods::Others(const Snapshot& snapshot, const Pod&
   std::vector<Assumption> others;
   for (Entry& entry : entries_) {
     entry.seen_pending = snapshot.pending.Find(entry.key) != nullptr;
-    others.push_back(entry.assumption);
+    if (const NodeState* node = snapshot.nodes.Find(entry.node_key))
+      others.push_back({node, entry.requests, entry.controller});
   }
   return others;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <string_view>
 #include <vector>
 
 #include "extender/attempt.h"
@@ -14,7 +15,7 @@ namespace plimsoll {
 // seconds, so it cannot outlive the pod. Thread-safe.
 class AssumedPods {
  public:
-  void Add(const Pod& pod, const Assumption& assumption, int64_t now_ms);
+  void Add(const Attempt& attempt, std::string_view node, int64_t now_ms);
 
   // All but `pod`'s own earlier attempt, which is forgotten.
   std::vector<Assumption> Others(const Snapshot& snapshot, const Pod& pod, int64_t now_ms);
@@ -25,7 +26,9 @@ class AssumedPods {
     uint64_t uid = 0;
     int64_t added_ms = 0;
     bool seen_pending = false;
-    Assumption assumption;
+    uint64_t node_key = 0;
+    Resources requests;
+    uint64_t controller = 0;
   };
 
   std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include "analyzers/overcommit.h"
 #include "cluster/demand.h"
 #include "fit/requests.h"
+#include "model/prefetch.h"
 
 namespace plimsoll {
 
@@ -32,13 +33,35 @@ Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, 
   }
 }
 
+// Each pass prefetches what the next one reads, and the last what the filter and the scores will.
+std::vector<Candidate> Attempt::Lookup(std::span<const std::string_view> nodes) const {
+  std::vector<uint64_t> keys;
+  keys.reserve(nodes.size());
+  for (const std::string_view name : nodes) snapshot.nodes.Prefetch(keys.emplace_back(KeyOf("", name)));
+  std::vector<Candidate> candidates;
+  candidates.reserve(nodes.size());
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    candidates.push_back({nodes[i], snapshot.nodes.Find(keys[i])});
+    Prefetch(candidates.back().state);
+  }
+  for (const Candidate& each : candidates) {
+    if (each.state == nullptr) continue;
+    Prefetch(each.state->node.get());
+    Prefetch(std::span(each.state->requested.others));
+  }
+  for (const Candidate& each : candidates) {
+    if (each.state != nullptr) Prefetch(std::span(each.state->node->allocatable.others));
+  }
+  return candidates;
+}
+
 const Resources& Attempt::ReclaimedLeft(const NodeState& state) const {
   const auto [known, is_new] = reclaimed_left_.try_emplace(&state);
   Resources& left = known->second;
   if (!is_new) return left;
   left = ReclaimableNow(snapshot, state, now) - ReclaimedPart(state.requested) - reclaimed;
   for (const Assumption& each : assumed) {
-    if (each.node == state.node->name) left -= ReclaimedPart(each.requests);
+    if (each.node == &state) left -= ReclaimedPart(each.requests);
   }
   return left;
 }

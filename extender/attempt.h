@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -15,7 +14,7 @@ namespace plimsoll {
 
 // A pod that the scheduler has probably placed, which the watch has not shown yet (extender/assumed.h).
 struct Assumption {
-  std::string node;
+  const NodeState* node = nullptr;
   Resources requests;
   uint64_t controller = 0;  // See ControllerKey.
 };
@@ -37,7 +36,7 @@ struct Candidate {
 struct Attempt {
   Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, std::vector<Assumption> recent = {});
 
-  Candidate Lookup(std::string_view node) const { return {node, snapshot.nodes.Find(node)}; }
+  std::vector<Candidate> Lookup(std::span<const std::string_view> nodes) const;
 
   // The batch and mid resources that the node would have left, by its metrics now, after taking the pod.
   const Resources& ReclaimedLeft(const NodeState& state) const;

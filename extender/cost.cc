@@ -34,11 +34,10 @@ Room Room::Of(const Node& node, const Resources& requested) {
 }
 
 Room Room::Of(const Attempt& attempt, const NodeState& state) {
-  const Node& node = *state.node;
-  const Room seen = Of(node, state.requested);
+  const Room seen = Of(*state.node, state.requested);
   Room room = seen;
   for (const Assumption& each : attempt.assumed) {
-    if (each.node == node.name) room = room.After(each.requests);
+    if (each.node == &state) room = room.After(each.requests);
   }
   // The scheduler has offered the node, so if the pod would not fit beside the assumed ones, they went elsewhere.
   const Room left = room.After(attempt.requests);

@@ -33,8 +33,7 @@ bool IsReserved(const Attempt& attempt, const NodeState& state, const Resources&
   if ((node_pool != nullptr && !node_pool->replicas) || settings->max_nodes.value_or(0) > pool.nodes) return false;
   Resources extra = attempt.requests - freed;
   for (const Assumption& each : attempt.assumed) {
-    const NodeState* placed = attempt.snapshot.nodes.Find(each.node);
-    if (placed != nullptr && placed->pool == state.pool) extra += each.requests;
+    if (each.node->pool == state.pool) extra += each.requests;
   }
   const Resources after = pool.requested + extra;
   bool reserved = false;

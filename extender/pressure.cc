@@ -24,7 +24,7 @@ double MeasuredPercent(const Attempt& attempt, const Node& node) {
 bool IsPartlyTaken(const Attempt& attempt, const NodeState& state) {
   return !AcceleratorResourceIn(state.requested).empty() ||
          std::ranges::any_of(attempt.assumed, [&](const Assumption& each) {
-           return each.node == state.node->name && !AcceleratorResourceIn(each.requests).empty();
+           return each.node == &state && !AcceleratorResourceIn(each.requests).empty();
          });
 }
 

@@ -28,16 +28,14 @@ Pod ReadPod(Value args) {
 }
 
 std::vector<Candidate> ReadCandidates(const Attempt& attempt, Value args) {
-  std::vector<Candidate> candidates;
   const Value names = Field(args, "NodeNames");
   const Value nodes = Field(args, "Nodes");
   if (!names && !nodes) args.Fail("\"NodeNames\" or \"Nodes\" is missing");
-  for (const Value name : names.Items()) candidates.push_back(attempt.Lookup(name.View()));
-  if (names) return candidates;
-  for (const Value node : nodes["items"].Items()) {
-    candidates.push_back(attempt.Lookup(node.Require("metadata").Require("name").View()));
+  std::vector<std::string_view> offered;
+  for (const Value each : (names ? names : nodes["items"]).Items()) {
+    offered.push_back((names ? each : each.Require("metadata").Require("name")).View());
   }
-  return candidates;
+  return attempt.Lookup(offered);
 }
 
 std::string FilterReply(Value args, const std::vector<Candidate>& candidates) {
@@ -85,8 +83,7 @@ Resources Freed(const NodeState& state, Value victims) {
 }  // namespace
 
 void Extender::Assume(const Attempt& attempt, const Candidate* winner, int64_t now_ms) {
-  if (winner == nullptr || !attempt.snapshot.watched) return;
-  assumed_.Add(attempt.pod, {std::string(winner->name), attempt.requests, ControllerKey(attempt.pod)}, now_ms);
+  if (winner != nullptr && attempt.snapshot.watched) assumed_.Add(attempt, winner->name, now_ms);
 }
 
 std::string Extender::Filter(const Snapshot& snapshot, Value args, int64_t now_ms) {

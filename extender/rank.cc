@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "extender/cost.h"
 #include "extender/pressure.h"
@@ -15,28 +14,6 @@ namespace {
 constexpr int kBest = 10;
 constexpr int kTied = 9;
 constexpr int kNextBest = 7;
-
-// Lower is better, field by field.
-struct Merit {
-  int64_t unmet_preference = 0;
-  bool squats = false;  // A pod with no devices, on a node that has some.
-  Pressure pressure = Pressure::kNone;
-  int64_t cost = 0;  // In thousandths of a device.
-  int64_t tightness = 0;
-
-  auto operator<=>(const Merit&) const = default;
-};
-
-struct Ranked {
-  Merit merit;
-  double efficiency = 0;
-  std::pair<int64_t, uint64_t> last_resort;
-  Candidate* candidate = nullptr;
-
-  bool operator<(const Ranked& other) const {
-    return std::tie(merit, efficiency, last_resort) < std::tie(other.merit, other.efficiency, other.last_resort);
-  }
-};
 
 // The pod's preferred node affinity, and taints that ask to be avoided.
 class SoftPreferences {
@@ -68,15 +45,16 @@ class SoftPreferences {
 
 // Accelerator nodes go in a fixed order, smallest first, so that a burst fills one node before it opens the next.
 // Others go emptiest first, as the scheduler would have it, and in a different order for each pod.
-std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Node& node, const Room& room) {
+std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Candidate& candidate, const Room& room) {
+  const Node& node = *candidate.state->node;
   if (node.accelerator.Present()) {
-    return {node.capacity.cpu / 1000 + (node.capacity.memory >> 30), std::hash<std::string>()(node.name)};
+    return {node.capacity.cpu / 1000 + (node.capacity.memory >> 30), std::hash<std::string_view>()(candidate.name)};
   }
   const auto tenths = [](int64_t free, int64_t total) {
     return total > 0 ? free / std::max<int64_t>(total / 10, 1) : 0;
   };
   return {-tenths(room.cpu, node.allocatable.cpu) - tenths(room.memory, node.allocatable.memory),
-          KeyOf(attempt.pod.name, node.name)};
+          KeyOf(attempt.pod.name, candidate.name)};
 }
 
 // For a batch or mid pod: the share of the node's remaining reclaimable capacity that it would take, in thousandths.
@@ -92,7 +70,9 @@ int64_t Tightness(const Attempt& attempt, const NodeState& state) {
   return std::llround(share * 1000);
 }
 
-std::vector<Ranked> Sorted(const Attempt& attempt, std::span<Candidate> candidates) {
+}  // namespace
+
+std::vector<Ranked> Rank(const Attempt& attempt, std::span<Candidate> candidates) {
   std::vector<Ranked> ranked;
   std::vector<Room> rooms;
   ranked.reserve(candidates.size());
@@ -110,29 +90,16 @@ std::vector<Ranked> Sorted(const Attempt& attempt, std::span<Candidate> candidat
     ranked[i].merit = {preferences.Unmet(node), !attempt.wants_devices && node.accelerator.Present(),
                        ranked[i].candidate->pressure, std::llround(costs.Of(i) * 1000), Tightness(attempt, state)};
     ranked[i].efficiency = state.price > 0 ? CostEfficiency(state.price, node.capacity) : HUGE_VAL;
-    ranked[i].last_resort = LastResort(attempt, node, rooms[i]);
+    ranked[i].last_resort = LastResort(attempt, *ranked[i].candidate, rooms[i]);
   }
-  std::sort(ranked.begin(), ranked.end());
   return ranked;
-}
-
-}  // namespace
-
-Ranking Rank(const Attempt& attempt, std::span<Candidate> candidates) {
-  const std::vector<Ranked> ranked = Sorted(attempt, candidates);
-  Ranking ranking;
-  ranking.order.reserve(ranked.size());
-  for (const Ranked& each : ranked) {
-    ranking.order.push_back(each.candidate);
-    ranking.best += each.merit == ranked.front().merit ? 1 : 0;
-  }
-  return ranking;
 }
 
 const Candidate* Score(const Attempt& attempt, std::span<Candidate> candidates) {
   MarkPressure(attempt, candidates);
-  const std::vector<Ranked> ranked = Sorted(attempt, candidates);
+  std::vector<Ranked> ranked = Rank(attempt, candidates);
   if (ranked.empty()) return nullptr;
+  std::sort(ranked.begin(), ranked.end());
   const Ranked& best = ranked.front();
   // One clear winner makes the outcome known, which the next pod of a burst depends on.
   const bool one_winner = best.candidate->state->node->accelerator.Present();

@@ -41,7 +41,7 @@ class Siblings {
       for (const auto& [node, pods] : *bound) add(attempt.snapshot.nodes.Find(node), pods);
     }
     for (const Assumption& each : attempt.assumed) {
-      if (each.controller == controller) add(attempt.snapshot.nodes.Find(each.node), 1);
+      if (each.controller == controller) add(each.node, 1);
     }
   }
 
@@ -60,16 +60,21 @@ class Siblings {
 };
 
 // One of Plimsoll's best nodes that spreading would put first too, by node and by zone; null if the two disagree.
-Candidate* BestOnBothCounts(const Ranking& ranking, const Siblings& siblings) {
+Candidate* BestOnBothCounts(const std::vector<Ranked>& ranked, const Merit& best, const Siblings& siblings) {
   std::vector<std::pair<int, int>> crowding;
-  crowding.reserve(ranking.order.size());
+  crowding.reserve(ranked.size());
   std::pair least(std::numeric_limits<int>::max(), std::numeric_limits<int>::max());
-  for (const Candidate* each : ranking.order) {
-    const auto [on_node, in_zone] = crowding.emplace_back(siblings.On(*each->state), siblings.InZoneOf(*each->state));
+  for (const Ranked& each : ranked) {
+    const NodeState& state = *each.candidate->state;
+    const auto [on_node, in_zone] = crowding.emplace_back(siblings.On(state), siblings.InZoneOf(state));
     least = {std::min(least.first, on_node), std::min(least.second, in_zone)};
   }
-  const auto first = static_cast<size_t>(std::ranges::find(crowding, least) - crowding.begin());
-  return first < ranking.best ? ranking.order[first] : nullptr;
+  const Ranked* chosen = nullptr;
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    if (crowding[i] == least && ranked[i].merit == best && (chosen == nullptr || ranked[i] < *chosen))
+      chosen = &ranked[i];
+  }
+  return chosen == nullptr ? nullptr : chosen->candidate;
 }
 
 // Pods that share any label with it, and so might be in the same Service.
@@ -81,11 +86,13 @@ int Neighbours(const Pod& pod, const std::vector<Labels::Entry>& labels, const N
 }
 
 // In each zone, the best-ranked nodes among those with the fewest siblings, then the fewest neighbours.
-void KeepSomeInEachZone(const Pod& pod, const Ranking& ranking, const Siblings& siblings) {
+void KeepSomeInEachZone(const Pod& pod, std::vector<Ranked> ranked, const Siblings& siblings) {
   using Kept = std::pair<std::pair<int, int>, Candidate*>;
   std::map<std::string_view, std::vector<Kept>> zones;
   const std::vector<Labels::Entry> labels = pod.labels.Entries();
-  for (Candidate* each : ranking.order) {
+  std::sort(ranked.begin(), ranked.end());
+  for (const Ranked& next : ranked) {
+    Candidate* each = next.candidate;
     std::vector<Kept>& kept = zones[ZoneOf(*each->state)];
     if (kept.size() == kKeptPerZone && kept.back().first == std::pair(0, 0)) continue;
     const Kept entry{{siblings.On(*each->state), Neighbours(pod, labels, *each->state)}, each};
@@ -104,19 +111,20 @@ void Shortlist(const Attempt& attempt, std::span<Candidate> candidates) {
   const int64_t above = attempt.policy.scheduling.shortlist_above;
   if (above == 0 || pod.placement->has_soft_peer_rules) return;
   if (std::ranges::count_if(candidates, &Candidate::Passes) <= above) return;
-  const Ranking ranking = Rank(attempt, candidates);
-  if (ranking.order.empty()) return;
+  std::vector<Ranked> ranked = Rank(attempt, candidates);
+  if (ranked.empty()) return;
 
-  for (Candidate* each : ranking.order) each->dropped = true;
-  Candidate* kept = ranking.order.front();
+  for (const Ranked& each : ranked) each.candidate->dropped = true;
+  const Ranked best = *std::min_element(ranked.begin(), ranked.end());
+  Candidate* kept = best.candidate;
   if (IsSpreadByDefault(attempt.snapshot, pod)) {
     const Siblings siblings(attempt);
     const bool counted =
         pod.IsReplica() && attempt.snapshot.watched && attempt.snapshot.SourceOf(Kind::kPod) == Source::kCurrent;
-    if (Candidate* agreed = counted ? BestOnBothCounts(ranking, siblings) : nullptr) {
+    if (Candidate* agreed = counted ? BestOnBothCounts(ranked, best.merit, siblings) : nullptr) {
       kept = agreed;
     } else {
-      KeepSomeInEachZone(pod, ranking, siblings);
+      KeepSomeInEachZone(pod, std::move(ranked), siblings);
     }
   }
   kept->dropped = false;

@@ -95,9 +95,10 @@ class Replay::Round {
     store_.Put(Kind::kPod, pod);
     const std::shared_ptr<const Snapshot> snapshot = store_.Publish();
     const Attempt attempt(*snapshot, pod, 0);
-    std::vector<Candidate> candidates;
-    candidates.reserve(feasible.size());
-    for (const size_t node : feasible) candidates.push_back(attempt.Lookup(replay_.nodes_[node]->node->name));
+    std::vector<std::string_view> names;
+    names.reserve(feasible.size());
+    for (const size_t node : feasible) names.emplace_back(replay_.nodes_[node]->node->name);
+    std::vector<Candidate> candidates = attempt.Lookup(names);
     Filter(attempt, candidates);
     Shortlist(attempt, candidates);
     Score(attempt, candidates);
