@@ -24,7 +24,8 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {Kind::kIbmNodeClass, "IBMNodeClass", "karpenter-ibm.sh", "v1alpha1", "ibmnodeclasses", "", true},
     {Kind::kNodeOverlay, "NodeOverlay", "karpenter.sh", "v1alpha1", "nodeoverlays", "", true},
     {Kind::kNodeClaim, "NodeClaim", "karpenter.sh", "v1", "nodeclaims"},
-    {Kind::kEvent, "Event", "", "v1", "events", "reason=InsufficientCapacityError"},
+    // Events about NodeClaims are filed under "default". Naming it spares the API server a pass over every other event.
+    {Kind::kEvent, "Event", "", "v1", "events", "reason=InsufficientCapacityError", false, "default"},
     {Kind::kNamespace, "Namespace", "", "v1", "namespaces"},
     {Kind::kResourceQuota, "ResourceQuota", "", "v1", "resourcequotas"},
     {Kind::kService, "Service", "", "v1", "services"},
@@ -43,7 +44,8 @@ std::string KindInfo::ApiVersion() const {
 }
 
 std::string KindInfo::Path() const {
-  return fmt::format("/{}/{}/{}", group.empty() ? "api" : "apis", ApiVersion(), plural);
+  const std::string scope = only_namespace.empty() ? "" : fmt::format("/namespaces/{}", only_namespace);
+  return fmt::format("/{}/{}{}/{}", group.empty() ? "api" : "apis", ApiVersion(), scope, plural);
 }
 
 std::span<const KindInfo> AllKinds() { return kKinds; }

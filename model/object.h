@@ -90,6 +90,7 @@ struct KindInfo {
   std::string_view plural;
   std::string_view field_selector;  // The only objects of the kind that matter.
   bool bounds_verdicts = false;     // Without a current view of it, nothing can be proven never to fit.
+  std::string_view only_namespace;  // Empty for all.
 
   bool IsBuiltIn() const { return group.find('.') == std::string_view::npos; }
   bool IsWatchable() const { return group != "metrics.k8s.io"; }

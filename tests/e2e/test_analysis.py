@@ -182,3 +182,19 @@ def test_serve_exports_findings_and_follows_the_cluster(cluster, service):
     wait_for(lambda: service.metric("plimsoll_analysis_findings", **critical) == 1, "the new finding")
     cluster.delete(untainted)
     wait_for(lambda: service.metric("plimsoll_analysis_findings", **critical) == 0, "the finding to clear")
+
+
+def test_a_failed_launch_blocks_what_its_claim_asked_for(cluster, live, serve):
+    cluster.install_crds("NodeClaim")
+    claim = {"apiVersion": "karpenter.sh/v1", "kind": "NodeClaim", "metadata": {"name": "gpu-l40s-x7k2p"}}
+    cluster.create({**claim, "spec": {"requirements": k.of_types("g6e.12xlarge")}})
+    running = serve(*live, *POLICY)
+    event = {
+        "metadata": {"name": "gpu-l40s-x7k2p.1"},
+        "reason": "InsufficientCapacityError",
+        "involvedObject": {"kind": "NodeClaim", "name": "gpu-l40s-x7k2p"},
+    }
+    # Plimsoll watches only "default", and the API server takes such an event nowhere else.
+    assert cluster.call("POST", "/api/v1/namespaces/kube-system/events", event)[0] == 422
+    cluster.must("POST", "/api/v1/namespaces/default/events", event)
+    wait_for(lambda: running.metric("plimsoll_pool_blocked", devices="4") == 1, "the pool to be blocked")
