@@ -32,7 +32,8 @@ void AddCommand(CLI::App& parent, const Command& command, const Command*& chosen
   for (const Command& subcommand : command.subcommands) AddCommand(app, subcommand, chosen);
 }
 
-int Main(int argc, char** argv) {
+// What the command line asks for. The parser is gone by the time that it runs.
+std::function<int()> Parse(int argc, char** argv) {
   const std::vector<Command> commands = {ServeCommand(),   CheckCommand(),    ExplainCommand(),  AnalyzeCommand(),
                                          PlanCommand(),    CapacityCommand(), SimulateCommand(), SnapshotCommand(),
                                          CatalogCommand(), PolicyCommand(),   CertsCommand()};
@@ -46,19 +47,26 @@ int Main(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kExitClean : kExitFailure;
+    return [status = app.exit(error) == 0 ? kExitClean : kExitFailure] { return status; };
   }
-  if (chosen == nullptr) {
-    std::fputs(app.help().c_str(), stderr);
-    return kExitFailure;
-  }
-  const int status = chosen->run();
+  if (chosen != nullptr) return chosen->run;
+  std::fputs(app.help().c_str(), stderr);
+  return [] { return kExitFailure; };
+}
+
+int Main(int argc, char** argv) {
+  const std::function<int()> run = Parse(argc, argv);
+  const int status = run();
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write to standard output");
   return status;
 }
 
 }  // namespace
 }  // namespace plimsoll
+
+// GnuTLS's own switch, as its macro GNUTLS_SKIP_GLOBAL_INIT spells it. libcurl brings GnuTLS in for LDAP and RTMP,
+// which are never used, and it would spend nearly a mebibyte on setting itself up.
+extern "C" int _gnutls_global_init_skip() { return 1; }
 
 int main(int argc, char** argv) {
   try {

@@ -42,8 +42,8 @@ int Serve(const ServeOptions& options) {
   if (!(options.poll_seconds >= 0.1 && options.poll_seconds <= 3600)) {
     throw InputError("--poll-seconds must be from 0.1 to 3600");
   }
-  // Each watch has a thread, and an arena for each would keep its own high-water mark.
-  mallopt(M_ARENA_MAX, 2);
+  // Each watch has a thread, and each further arena would keep its own high-water mark.
+  mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, 256 << 10);
   BlockStopSignals();
 

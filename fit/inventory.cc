@@ -9,19 +9,15 @@
 namespace plimsoll {
 namespace {
 
-const Resources& CeilingFor(const Demand& demand, const ShapeGroup::Ceilings& ceilings) {
-  return ceilings.at(static_cast<size_t>(demand.standing));
-}
-
 // Visits the shapes that `demand` selects, wherever the ceiling is `promising`, until `visit` returns true.
 template <typename Promising, typename Visit>
 const Shape* Walk(const ShapeGroup& group, const Demand& demand, Promising promising, Visit visit) {
-  if (!promising(CeilingFor(demand, group.ceilings()))) return nullptr;
+  if (!promising(group.ceiling())) return nullptr;
   const MachineSet selected = group.Select(demand);
   if (selected.empty()) return nullptr;
   for (auto block = group.blocks().rbegin(); block != group.blocks().rend(); ++block) {
     uint64_t bits = selected[block->word];
-    if (bits == 0 || !promising(CeilingFor(demand, block->ceilings))) continue;
+    if (bits == 0 || !promising(block->ceiling)) continue;
     while (bits != 0) {
       const int bit = 63 - std::countl_zero(bits);
       bits ^= uint64_t{1} << bit;
@@ -73,8 +69,8 @@ Inventory::Inventory(Groups groups, Doubts doubts) : groups_(std::move(groups)),
       const Accelerator*& kept = largest[{each.type.model, each.label_key, each.label_value, each.resource}];
       if (kept == nullptr || each.count > kept->count) kept = &each;
     }
-    for (const auto& offered : group->ceilings().back().others) {
-      if (std::ranges::find(resources_, offered.first) == resources_.end()) resources_.push_back(offered.first);
+    for (const std::string_view name : group->ceiling().Others()) {
+      if (std::ranges::find(resources_, name) == resources_.end()) resources_.emplace_back(name);
     }
   }
   for (const auto& entry : largest) accelerators_.push_back(*entry.second);
@@ -84,7 +80,7 @@ Inventory::Inventory(Groups groups, Doubts doubts) : groups_(std::move(groups)),
 const Shape* FindFitIn(const ShapeGroup& group, const Demand& demand, const std::function<bool(const Shape&)>& wanted) {
   if (!ToleratesAll(demand, group.pool().taints)) return nullptr;
   return Walk(
-      group, demand, [&](const Resources& ceiling) { return Fits(demand.requests, ceiling); },
+      group, demand, [&](const Ceiling& ceiling) { return ceiling.Holds(demand); },
       [&](const Shape& shape) { return Holds(shape, demand) && (!wanted || wanted(shape)); });
 }
 
@@ -109,8 +105,8 @@ const Shape* Inventory::FindNearest(const Demand& demand, const Scope& scope) co
   for (const auto& group : groups_) {
     if (scope.groups && !scope.groups(*group)) continue;
     const bool untolerated = !ToleratesAll(demand, group->pool().taints);
-    const auto promising = [&](const Resources& ceiling) {
-      const auto offer = [&](std::string_view resource) { return ceiling.Get(resource); };
+    const auto promising = [&](const Ceiling& ceiling) {
+      const auto offer = [&](std::string_view resource) { return ceiling.Offered(resource, demand.standing); };
       return nearest == nullptr || Measure(demand, untolerated, offer) < best;
     };
     Walk(*group, demand, promising, [&](const Shape& shape) {

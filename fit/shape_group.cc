@@ -5,31 +5,6 @@
 #include <algorithm>
 
 namespace plimsoll {
-namespace {
-
-ShapeGroup::Ceilings CeilingsOf(std::span<const Shape> shapes) {
-  ShapeGroup::Ceilings ceilings;
-  std::array<int64_t, kReclaimedResources.size()> reclaimed{};
-  for (const Shape& shape : shapes) {
-    for (size_t standing = 0; standing < ceilings.size(); ++standing) {
-      shape.allocatable.ForEach([&](std::string_view resource, int64_t amount) {
-        const int64_t highest = ceilings[standing].Get(resource);
-        if (amount <= highest) return;
-        const int64_t offered = Offered(shape, resource, static_cast<Demand::Standing>(standing));
-        if (offered > highest) ceilings[standing].Set(resource, offered);
-      });
-    }
-    for (size_t i = 0; i < kReclaimedResources.size(); ++i) {
-      reclaimed[i] = std::max(reclaimed[i], Offered(shape, kReclaimedResources[i], Demand::Standing::kOrdinary));
-    }
-  }
-  for (Resources& ceiling : ceilings) {
-    for (size_t i = 0; i < kReclaimedResources.size(); ++i) ceiling.Set(kReclaimedResources[i], reclaimed[i]);
-  }
-  return ceilings;
-}
-
-}  // namespace
 
 ShapeGroup::ShapeGroup(Pool pool, std::shared_ptr<const MachineIndex> index, std::vector<Shape> shapes,
                        std::span<const Daemon> daemons, std::vector<Gap> gaps)
@@ -104,8 +79,8 @@ void ShapeGroup::Summarise() {
   for (uint32_t word = 0; word < members_.size(); ++word) {
     const int count = std::popcount(members_[word]);
     if (count == 0) continue;
-    const Block& block = blocks_.emplace_back(Block{word, first, CeilingsOf(std::span(shapes_).subspan(first, count))});
-    for (size_t i = 0; i < ceilings_.size(); ++i) ceilings_[i].RaiseTo(block.ceilings[i]);
+    const Block& block = blocks_.emplace_back(Block{word, first, Ceiling(std::span(shapes_).subspan(first, count))});
+    ceiling_.RaiseTo(block.ceiling);
     first += count;
   }
   for (const Shape& shape : shapes_) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "fit/ceiling.h"
 #include "fit/machine_index.h"
 
 namespace plimsoll {
@@ -28,14 +28,11 @@ struct Gap {
 // The shapes of one pool that share their taints. Immutable, and rebuilt alone when its pool changes.
 class ShapeGroup {
  public:
-  // The most of each resource that any shape offers, for each Demand::Standing. A search skips what cannot fit.
-  using Ceilings = std::array<Resources, 3>;
-
   // The shapes whose machines share one word of a MachineSet.
   struct Block {
     uint32_t word = 0;
     uint32_t first_shape = 0;
-    Ceilings ceilings;
+    Ceiling ceiling;
   };
 
   // `shapes` come in rising `position`; their pointers are set here.
@@ -52,7 +49,7 @@ class ShapeGroup {
   const std::vector<Gap>& gaps() const { return gaps_; }
   const MachineSet& members() const { return members_; }
   const std::vector<Block>& blocks() const { return blocks_; }
-  const Ceilings& ceilings() const { return ceilings_; }
+  const Ceiling& ceiling() const { return ceiling_; }
   const std::vector<Accelerator>& accelerators() const { return accelerators_; }  // Distinct.
 
   // The members with the labels and the accelerator type that `demand` asks for; an empty vector if there are none.
@@ -74,7 +71,7 @@ class ShapeGroup {
   MachineSet members_;
   std::vector<std::unique_ptr<DaemonLoad>> loads_;
   std::vector<Block> blocks_;
-  Ceilings ceilings_;
+  Ceiling ceiling_;
   std::vector<Accelerator> accelerators_;
 };
 

@@ -121,7 +121,7 @@ class Loop {
   Event wake_ = NewEvent<&Loop::TakeArrivals>(0);
   Event sweep_ = NewEvent<&Loop::Sweep>(EV_PERSIST);
   std::list<Client> clients_;
-  std::array<char, 1 << 16> scratch_{};
+  std::array<char, 1 << 14> scratch_{};  // TLS gives one record at a time, and none is larger.
   std::mutex mutex_;
   std::vector<int> arrivals_;
   std::atomic<bool> finishing_ = false;
