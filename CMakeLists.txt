@@ -8,14 +8,14 @@ include(cmake/Libraries.cmake)
 include(cmake/Layer.cmake)
 
 # Lowest layer first. tests/e2e/test_layout.py holds the includes to the same order.
-plimsoll_layer(model USES fmt::fmt absl::hash absl::strings)
-plimsoll_layer(fit USES model absl::flat_hash_map absl::inlined_vector)
-plimsoll_layer(codec USES model simdjson::simdjson PkgConfig::yaml absl::time nlohmann_json::nlohmann_json)
+plimsoll_layer(model USES fmt::fmt absl)
+plimsoll_layer(fit USES model)
+plimsoll_layer(codec USES model simdjson::simdjson PkgConfig::yaml nlohmann_json::nlohmann_json)
 target_include_directories(codec SYSTEM PRIVATE ${protozero_include})
 plimsoll_layer(certs USES model OpenSSL::SSL)
 plimsoll_layer(policy USES codec)
 plimsoll_layer(catalog USES codec fit)
-plimsoll_layer(cluster USES policy catalog absl::flat_hash_set)
+plimsoll_layer(cluster USES policy catalog)
 plimsoll_layer(kube USES cluster certs CURL::libcurl Threads::Threads)
 plimsoll_layer(analyzers USES cluster OpenSSL::Crypto)
 plimsoll_layer(webhook USES analyzers)
@@ -33,10 +33,12 @@ add_executable(plimsoll cli/main.cc)
 target_link_libraries(plimsoll PRIVATE cli)
 target_link_options(plimsoll PRIVATE LINKER:--export-dynamic-symbol=_gnutls_global_init_skip)
 
-# These spend no time worth saving, and their code counts towards the service's resident size.
-foreach(target certs policy kube cli plimsoll)
+# But for the planner, these spend no time worth saving, and their code counts towards the service's resident size.
+foreach(target certs policy kube analyzers cli plimsoll)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
+file(GLOB planner analyzers/planning/*.cc)
+set_source_files_properties(${planner} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_subdirectory(bench)
 include(cmake/Package.cmake)

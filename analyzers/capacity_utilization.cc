@@ -78,12 +78,12 @@ void NoteNodeCount(const Survey& survey, const SurveyedPool& pool, Observation& 
   pool.ForEachNode([&](const Node& node) { active += node.ready && !node.deleting ? 1 : 0; });
   seen.Set("activeNodes", active);
   const PoolPolicy* settings = survey.policy.FindPool(pool.name);
-  std::optional<int64_t> expected = settings != nullptr ? settings->expected_nodes : std::nullopt;
-  if (!expected && pool.node_pool != nullptr) expected = pool.node_pool->replicas;
-  if (!expected) return;
-  seen.Set("expectedNodes", *expected);
-  seen.Note(active == *expected ? Severity::kOk : Severity::kWarning,
-            fmt::format("It has {}, and should have {}.", Counted(active, "active node"), *expected));
+  const bool declared = settings != nullptr && settings->expected_nodes;
+  if (!declared && (pool.node_pool == nullptr || !pool.node_pool->replicas)) return;
+  const int64_t expected = declared ? *settings->expected_nodes : *pool.node_pool->replicas;
+  seen.Set("expectedNodes", expected);
+  seen.Note(active == expected ? Severity::kOk : Severity::kWarning,
+            fmt::format("It has {}, and should have {}.", Counted(active, "active node"), expected));
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 # packages.txt names the Debian package of each.
-find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
@@ -13,3 +12,11 @@ find_package(Threads REQUIRED)
 find_path(protozero_include protozero/pbf_reader.hpp REQUIRED)
 pkg_check_modules(libevent REQUIRED IMPORTED_TARGET libevent_core libevent_pthreads)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+
+# Statically: as a dozen shared libraries, the little that is used of Abseil takes half a mebibyte and slows each start.
+pkg_check_modules(absl REQUIRED absl_flat_hash_map absl_flat_hash_set absl_inlined_vector absl_strings absl_time)
+list(FILTER absl_LIBRARIES INCLUDE REGEX "^absl_")
+list(TRANSFORM absl_LIBRARIES REPLACE ".+" "lib\\0.a")
+list(JOIN absl_LIBRARIES "," archives)
+add_library(absl INTERFACE)
+target_link_libraries(absl INTERFACE "$<LINK_GROUP:RESCAN,${archives}>")

@@ -100,7 +100,9 @@ void SetUpTransport(CURL* curl, const Connection& connection, const Credentials:
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPIDLE, 10L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPINTVL, 2L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 10L);
-  curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 16'384L);  // Each watch holds one for as long as it runs.
+  // Each watch holds both for as long as it runs.
+  curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 4096L);
+  curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 16'384L);
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "plimsoll");
   curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, connection.insecure ? 0L : 1L);
   curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, connection.insecure ? 0L : 2L);

@@ -27,6 +27,10 @@ constexpr auto kCommonKeys = std::to_array<std::string_view>({
     "karpenter.k8s.aws/instance-local-nvme",
     "karpenter.k8s.aws/instance-memory",
     "karpenter.k8s.aws/instance-size",
+    "cpu-manufacturer",  // From here on, as a catalog's attributes spell them.
+    "cpu-sustained-clock-speed-mhz",
+    "ebs-bandwidth",
+    "encryption-in-transit-supported",
 });
 
 // The buffer is a run of strings, key then value. Each opens with a byte: its length if that is below kFirstCommon,
