@@ -14,7 +14,7 @@ plimsoll_layer(codec USES model simdjson::simdjson PkgConfig::yaml nlohmann_json
 target_include_directories(codec SYSTEM PRIVATE ${protozero_include})
 plimsoll_layer(certs USES model OpenSSL::SSL)
 plimsoll_layer(policy USES codec)
-plimsoll_layer(catalog USES codec fit)
+plimsoll_layer(catalog USES codec fit ZLIB::ZLIB)
 plimsoll_layer(cluster USES policy catalog)
 plimsoll_layer(kube USES cluster certs CURL::libcurl Threads::Threads)
 plimsoll_layer(analyzers USES cluster OpenSSL::Crypto)
@@ -24,7 +24,7 @@ plimsoll_layer(server USES webhook extender kube Boost::headers PkgConfig::libev
 add_subdirectory(web)
 plimsoll_layer(cli USES server CLI11::CLI11 PkgConfig::yaml csv)
 
-plimsoll_embed(catalog kEc2CatalogText catalog/ec2.json)
+plimsoll_embed(catalog kEc2CatalogGzip catalog/ec2.json GZIP)
 plimsoll_embed(cli kExampleCluster examples/cluster.yaml)
 plimsoll_embed(cli kExamplePolicy examples/policy.yaml)
 target_compile_definitions(cli PUBLIC PLIMSOLL_VERSION="${PROJECT_VERSION}")
@@ -33,12 +33,10 @@ add_executable(plimsoll cli/main.cc)
 target_link_libraries(plimsoll PRIVATE cli)
 target_link_options(plimsoll PRIVATE LINKER:--export-dynamic-symbol=_gnutls_global_init_skip)
 
-# But for the planner, these spend no time worth saving, and their code counts towards the service's resident size.
-foreach(target certs policy kube analyzers cli plimsoll)
+# These spend no time worth saving, and their code counts towards the service's resident size.
+foreach(target certs policy kube cli plimsoll)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
-file(GLOB planner analyzers/planning/*.cc)
-set_source_files_properties(${planner} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_subdirectory(bench)
 include(cmake/Package.cmake)

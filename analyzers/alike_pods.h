@@ -43,22 +43,6 @@ class AlikePods {
   absl::flat_hash_map<Key, Result> results_;
 };
 
-// Calls visit(pod) for each pod on the node. A pass over many nodes spends its time waiting for memory, so each node's
-// pods and labels are asked for together.
-template <typename Visit>
-void ForEachPodOn(const NodeState& state, Visit visit) {
-  for (const auto& pod : state.pods) {
-    __builtin_prefetch(&pod->ns);
-    __builtin_prefetch(&pod->labels);
-    __builtin_prefetch(&pod->deleting);
-  }
-  for (const auto& pod : state.pods) {
-    __builtin_prefetch(pod->labels.bytes().data());
-    __builtin_prefetch(pod->owner.get());
-  }
-  for (const auto& pod : state.pods) visit(*pod);
-}
-
 // Whether the scheduler would put the pod on the node, as far as the taints that stay are concerned.
 inline bool ToleratesNode(const Pod& pod, const Node& node) {
   return std::ranges::all_of(node.taints, [&](const Taint& taint) {

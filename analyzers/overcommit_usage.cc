@@ -56,14 +56,15 @@ void ReadKoordinator(const NodeMetric& metric, const NodeState& state, MeasuredN
   for (const NodeMetric::Consumer& application : metric.host_applications) {
     if (application.high_priority) Add(node.host_applications, Pair(application));
   }
+  Prefetch(std::span(metric.pods));
   std::vector<bool> claimed(metric.pods.size());
-  for (const auto& pod : state.pods) {
-    const uint64_t key = KeyOf(pod->ns, pod->name);
+  ForEachPodOn(state, [&](const Pod& pod) {
+    const uint64_t key = KeyOf(pod.ns, pod.name);
     const auto entry = std::ranges::lower_bound(metric.pods, key, {}, &NodeMetric::Consumer::key);
     const bool found = entry != metric.pods.end() && entry->key == key;
     if (found) claimed[entry - metric.pods.begin()] = true;
-    AddPod(*pod, found ? std::optional(Pair(*entry)) : std::nullopt, node);
-  }
+    AddPod(pod, found ? std::optional(Pair(*entry)) : std::nullopt, node);
+  });
   for (size_t i = 0; i < claimed.size(); ++i) {
     if (!claimed[i] && metric.pods[i].high_priority) node.loads.push_back({.usage = Pair(metric.pods[i])});
   }
@@ -72,11 +73,11 @@ void ReadKoordinator(const NodeMetric& metric, const NodeState& state, MeasuredN
 // This API has no figure for the system, so it is what the pods leave unexplained.
 void ReadMetricsApi(const Snapshot& snapshot, const NodeState& state, MeasuredNode& node) {
   CpuAndMemory explained;
-  for (const auto& pod : state.pods) {
-    const PodUsage* usage = snapshot.pod_usage.empty() ? nullptr : snapshot.pod_usage.Find(pod->ns, pod->name);
+  ForEachPodOn(state, [&](const Pod& pod) {
+    const PodUsage* usage = snapshot.pod_usage.empty() ? nullptr : snapshot.pod_usage.Find(pod.ns, pod.name);
     if (usage != nullptr) Add(explained, Pair(*usage));
-    AddPod(*pod, usage != nullptr ? std::optional(Pair(*usage)) : std::nullopt, node);
-  }
+    AddPod(pod, usage != nullptr ? std::optional(Pair(*usage)) : std::nullopt, node);
+  });
   if (node.origin == Origin::kMetricsApiNodeOnly) {
     for (const HighPriorityLoad& load : node.loads) Add(explained, load.usage);
   }

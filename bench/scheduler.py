@@ -18,7 +18,7 @@ NAMESPACE = "ml-scheduled"
 PODS = f"/api/v1/namespaces/{NAMESPACE}/pods"
 WAITING_PER_NODE = {"jobs": 0.5, "replicas": 0.2}  # So that each takes the scheduler some ten seconds.
 GROUP = 20
-ROUNDS = 3
+ROUNDS = 5
 
 
 def pending_pod(kind: str, number: int) -> Json:

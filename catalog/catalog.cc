@@ -46,16 +46,16 @@ Catalog::Catalog(CatalogInfo info, std::vector<TypeSpec> specs) : info_(std::mov
   std::ranges::sort(machines, {}, [](const auto& machine) {
     return std::tie(machine->accelerator.count, machine->capacity.memory, machine->capacity.cpu, machine->name);
   });
-  for (const auto& machine : machines) {
-    types_.push_back(static_cast<const InstanceType*>(machine.get()));
-    by_name_.emplace(machine->name, types_.back());
-  }
+  types_.reserve(machines.size());
+  for (const auto& machine : machines) types_.push_back(static_cast<const InstanceType*>(machine.get()));
+  by_name_ = types_;
+  std::ranges::stable_sort(by_name_, {}, &InstanceType::name);
   index_ = std::make_shared<const MachineIndex>(std::move(machines), false);
 }
 
 const InstanceType* Catalog::Find(std::string_view name) const {
-  const auto found = by_name_.find(name);
-  return found == by_name_.end() ? nullptr : found->second;
+  const auto found = std::ranges::lower_bound(by_name_, name, std::less(), &InstanceType::name);
+  return found != by_name_.end() && (*found)->name == name ? *found : nullptr;
 }
 
 const Catalog* Catalogs::ForProvider(std::string_view provider) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -78,7 +77,7 @@ class Catalog {
  private:
   CatalogInfo info_;
   std::vector<const InstanceType*> types_;
-  std::map<std::string_view, const InstanceType*> by_name_;
+  std::vector<const InstanceType*> by_name_;
   std::shared_ptr<const MachineIndex> index_;
 };
 

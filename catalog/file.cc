@@ -1,10 +1,15 @@
 #include "catalog/file.h"
 
 #include <absl/strings/ascii.h>
+#include <endian.h>
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "catalog/ibm.h"
 #include "codec/documents.h"
@@ -15,11 +20,26 @@
 
 namespace plimsoll {
 
-extern const std::string_view kEc2CatalogText;
+extern const std::string_view kEc2CatalogGzip;
 
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+// The built-in catalog is read once, and as plain text its pages would stay resident.
+std::string Gunzip(std::string_view gzip) {
+  uint32_t size = 0;  // The trailer ends with it.
+  std::memcpy(&size, gzip.end() - sizeof size, sizeof size);
+  std::string text(le32toh(size), '\0');
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(gzip.data())),
+                  .avail_in = static_cast<uInt>(gzip.size()),
+                  .next_out = reinterpret_cast<Bytef*>(text.data()),
+                  .avail_out = static_cast<uInt>(text.size())};
+  const bool whole = inflateInit2(&stream, MAX_WBITS + 16) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
+  inflateEnd(&stream);
+  if (!whole) throw std::runtime_error("the built-in catalog is damaged");
+  return text;
+}
 
 void ReadText(Value value, std::string& into) {
   if (value) into = value.Text();
@@ -180,7 +200,8 @@ double ReadPrice(Value value, double if_absent) {
 Catalogs BuiltInCatalogs() {
   Catalogs catalogs;
   JsonParser parser;
-  Merge(catalogs, parser.Parse(kEc2CatalogText, "the built-in catalog"));
+  const std::string text = Gunzip(kEc2CatalogGzip);
+  Merge(catalogs, parser.Parse(text, "the built-in catalog"));
   return catalogs;
 }
 

@@ -13,6 +13,7 @@
 #include "cluster/table.h"
 #include "fit/inventory.h"
 #include "model/object.h"
+#include "model/prefetch.h"
 #include "policy/policy.h"
 
 namespace plimsoll {
@@ -39,6 +40,18 @@ struct NodeState {
 
   Resources Free() const { return node->allocatable - requested; }
 };
+
+// Calls visit(pod) for each pod on the node, having prefetched them all.
+template <typename Visit>
+void ForEachPodOn(const NodeState& state, Visit visit) {
+  for (const auto& pod : state.pods) Prefetch(pod.get());
+  for (const auto& pod : state.pods) {
+    Prefetch(pod->labels.bytes().data());
+    Prefetch(pod->owner.get());
+    Prefetch(pod->spec.get());
+  }
+  for (const auto& pod : state.pods) visit(*pod);
+}
 
 // The sums over the live nodes of one pool.
 struct PoolState {

@@ -37,16 +37,21 @@ class Table {
   const T* Find(std::string_view name) const { return Find(KeyOf("", name)); }
   const T* Find(std::string_view ns, std::string_view name) const { return Find(KeyOf(ns, name)); }
   const T* Find(uint64_t key) const {
-    const Shard* shard = root_ ? root_->shards[key % kShards].get() : nullptr;
-    if (shard == nullptr) return nullptr;
-    const auto entry = std::ranges::lower_bound(shard->entries, key, {}, &Entry::key);
-    return entry != shard->entries.end() && entry->key == key ? entry->value.get() : nullptr;
+    const Entry* entry = EntryAt(key);
+    return entry != nullptr ? entry->value.get() : nullptr;
   }
+
+  // Of one value, and of them all. Among tables that are no longer edited, the same version means the same contents.
+  // Zero means none.
+  uint64_t VersionOf(uint64_t key) const {
+    const Entry* entry = EntryAt(key);
+    return entry != nullptr ? entry->owner : 0;
+  }
+  uint64_t version() const { return root_ ? root_->owner : 0; }
 
   // Starts to fetch what Find(key) will read, for a caller with many keys to look up.
   void Prefetch(uint64_t key) const {
-    const Shard* shard = root_ ? root_->shards[key % kShards].get() : nullptr;
-    if (shard != nullptr) plimsoll::Prefetch(std::span(shard->entries));
+    if (const Shard* shard = ShardOf(key)) plimsoll::Prefetch(std::span(shard->entries));
   }
 
   // Calls visit(key, value), in an order that differs from one run to the next.
@@ -109,6 +114,15 @@ class Table {
     size_t size = 0;
     std::array<std::shared_ptr<Shard>, kShards> shards;
   };
+
+  const Shard* ShardOf(uint64_t key) const { return root_ ? root_->shards[key % kShards].get() : nullptr; }
+
+  const Entry* EntryAt(uint64_t key) const {
+    const Shard* shard = ShardOf(key);
+    if (shard == nullptr) return nullptr;
+    const auto entry = std::ranges::lower_bound(shard->entries, key, {}, &Entry::key);
+    return entry != shard->entries.end() && entry->key == key ? &*entry : nullptr;
+  }
 
   static uint64_t NewOwner() {
     static std::atomic<uint64_t> last = 0;

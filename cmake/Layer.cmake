@@ -8,12 +8,18 @@ function(plimsoll_layer folder)
   target_link_libraries(${folder} PUBLIC ${layer_USES})
 endfunction()
 
-# plimsoll_embed(<target> <name> <file>): defines `extern const std::string_view plimsoll::<name>` as the file's text.
+# plimsoll_embed(<target> <name> <file> [GZIP]): defines `extern const std::string_view plimsoll::<name>` as its bytes.
 function(plimsoll_embed target name file)
   cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  file(READ ${file} text)
   set(source ${PROJECT_BINARY_DIR}/embedded/${name}.cc)
+  if(ARGN STREQUAL "GZIP")
+    execute_process(COMMAND gzip -9 --no-name INPUT_FILE ${file} OUTPUT_FILE ${PROJECT_BINARY_DIR}/${name}.gz
+                    COMMAND_ERROR_IS_FATAL ANY)
+    set(file ${PROJECT_BINARY_DIR}/${name}.gz)
+  endif()
+  file(READ ${file} hex HEX)
+  string(REGEX REPLACE ".." "\\\\x\\0" escaped "${hex}")
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cc.in ${source} @ONLY)
   target_sources(${target} PRIVATE ${source})
 endfunction()

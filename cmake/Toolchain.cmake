@@ -14,8 +14,8 @@ set(PLIMSOLL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 # Designated initializers leave fields at their defaults on purpose, and GCC 12 misreads string concatenation as an
 # overlapping copy.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-                    -fstack-protector-strong)
-add_link_options(-Wl,--as-needed,-z,relro,-z,now)
+                    -fstack-protector-strong -ffunction-sections -fdata-sections)
+add_link_options(-Wl,--as-needed,--gc-sections,-z,pack-relative-relocs,-z,relro,-z,now)
 if(PLIMSOLL_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,21 +1,23 @@
 #include "extender/attempt.h"
 
-#include "analyzers/overcommit.h"
 #include "cluster/demand.h"
 #include "fit/requests.h"
 #include "model/prefetch.h"
+#include "model/quantity.h"
 
 namespace plimsoll {
 
-Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, std::vector<Assumption> recent)
+Attempt::Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, Reclaimable& reclaimable,
+                 std::vector<Assumption> recent)
     : snapshot(cluster),
       policy(*cluster.policy),
       pod(subject),
       now(time),
       assumed(std::move(recent)),
       requests(EffectiveRequests(*pod.spec)),
-      reclaimed(ReclaimedPart(requests)),
-      wants_devices(!AcceleratorResourceIn(requests).empty() || pod.spec->has_device_claims) {
+      reclaimed(ReclaimedIn(requests)),
+      wants_devices(!AcceleratorResourceIn(requests).empty() || pod.spec->has_device_claims),
+      reclaimable_(reclaimable) {
   if (pod.IsDaemon()) return;
   if (!AcceleratorTypeLabel(pod).empty()) accelerator = DemandOf(snapshot, pod).accelerator;
   const Tier* named = NamedTier(policy, pod);
@@ -55,13 +57,12 @@ std::vector<Candidate> Attempt::Lookup(std::span<const std::string_view> nodes) 
   return candidates;
 }
 
-const Resources& Attempt::ReclaimedLeft(const NodeState& state) const {
-  const auto [known, is_new] = reclaimed_left_.try_emplace(&state);
-  Resources& left = known->second;
-  if (!is_new) return left;
-  left = ReclaimableNow(snapshot, state, now) - ReclaimedPart(state.requested) - reclaimed;
+ReclaimedAmounts Attempt::ReclaimedLeft(const NodeState& state) const {
+  ReclaimedAmounts left = reclaimable_.Unrequested(snapshot, state, now);
   for (const Assumption& each : assumed) {
-    if (each.node == &state) left -= ReclaimedPart(each.requests);
+    if (each.node != &state) continue;
+    const ReclaimedAmounts taken = ReclaimedIn(each.requests);
+    for (size_t i = 0; i < left.size(); ++i) left[i] = SaturatingAdd(left[i], -taken[i]);
   }
   return left;
 }

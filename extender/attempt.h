@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "cluster/snapshot.h"
+#include "extender/reclaimable.h"
 #include "fit/demand.h"
 
 namespace plimsoll {
@@ -34,12 +34,14 @@ struct Candidate {
 };
 
 struct Attempt {
-  Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, std::vector<Assumption> recent = {});
+  Attempt(const Snapshot& cluster, const Pod& subject, UnixSeconds time, Reclaimable& reclaimable,
+          std::vector<Assumption> recent = {});
 
   std::vector<Candidate> Lookup(std::span<const std::string_view> nodes) const;
 
-  // The batch and mid resources that the node would have left, by its metrics now, after taking the pod.
-  const Resources& ReclaimedLeft(const NodeState& state) const;
+  // The batch and mid resources that the node has left, by its metrics now, with assumed pods counted.
+  ReclaimedAmounts ReclaimedLeft(const NodeState& state) const;
+  bool WantsReclaimed() const { return reclaimed != ReclaimedAmounts{}; }
 
   const Snapshot& snapshot;
   const Policy& policy;
@@ -47,15 +49,14 @@ struct Attempt {
   UnixSeconds now;
   std::vector<Assumption> assumed;
   Resources requests;           // As the scheduler counts them: no sidecar allowance.
-  Resources reclaimed;          // The batch and mid part of those.
+  ReclaimedAmounts reclaimed;   // The batch and mid part of those.
   AcceleratorType accelerator;  // Empty takes any.
   bool wants_devices = false;
   uint64_t forbidden_tiers = 0;  // Bits, as in NodeState::tiers.
   uint64_t required_tier = 0;
 
  private:
-  // The filter and the scores both ask, and each answer takes a pass over the node's pods.
-  mutable std::unordered_map<const NodeState*, Resources> reclaimed_left_;
+  Reclaimable& reclaimable_;
 };
 
 }  // namespace plimsoll

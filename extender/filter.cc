@@ -4,6 +4,7 @@
 
 #include "cluster/pool_load.h"
 #include "extender/pressure.h"
+#include "model/quantity.h"
 
 namespace plimsoll {
 namespace {
@@ -46,8 +47,13 @@ bool IsReserved(const Attempt& attempt, const NodeState& state, const Resources&
 }
 
 bool LacksReclaimed(const Attempt& attempt, const NodeState& state, const Resources& freed) {
-  return !attempt.reclaimed.others.empty() &&
-         !Fits(attempt.reclaimed, attempt.ReclaimedLeft(state) + attempt.reclaimed + freed);
+  if (!attempt.WantsReclaimed()) return false;
+  const ReclaimedAmounts left = attempt.ReclaimedLeft(state);
+  const ReclaimedAmounts returned = ReclaimedIn(freed);
+  for (size_t i = 0; i < left.size(); ++i) {
+    if (attempt.reclaimed[i] > std::max<int64_t>(SaturatingAdd(left[i], returned[i]), 0)) return true;
+  }
+  return false;
 }
 
 }  // namespace

@@ -82,13 +82,17 @@ Resources Freed(const NodeState& state, Value victims) {
 
 }  // namespace
 
+Attempt Extender::Begin(const Snapshot& snapshot, const Pod& pod, int64_t now_ms) {
+  return {snapshot, pod, now_ms / 1000, reclaimable_, assumed_.Others(snapshot, pod, now_ms)};
+}
+
 void Extender::Assume(const Attempt& attempt, const Candidate* winner, int64_t now_ms) {
   if (winner != nullptr && attempt.snapshot.watched) assumed_.Add(attempt, winner->name, now_ms);
 }
 
 std::string Extender::Filter(const Snapshot& snapshot, Value args, int64_t now_ms) {
   const Pod pod = ReadPod(args);
-  const Attempt attempt(snapshot, pod, now_ms / 1000, assumed_.Others(snapshot, pod, now_ms));
+  const Attempt attempt = Begin(snapshot, pod, now_ms);
   std::vector<Candidate> candidates = ReadCandidates(attempt, args);
   plimsoll::Filter(attempt, candidates);
   Shortlist(attempt, candidates);
@@ -101,7 +105,7 @@ std::string Extender::Filter(const Snapshot& snapshot, Value args, int64_t now_m
 
 std::string Extender::Prioritize(const Snapshot& snapshot, Value args, int64_t now_ms) {
   const Pod pod = ReadPod(args);
-  const Attempt attempt(snapshot, pod, now_ms / 1000, assumed_.Others(snapshot, pod, now_ms));
+  const Attempt attempt = Begin(snapshot, pod, now_ms);
   std::vector<Candidate> candidates = ReadCandidates(attempt, args);
   Assume(attempt, Score(attempt, candidates), now_ms);
   std::string reply = "[";
@@ -115,7 +119,7 @@ std::string Extender::Prioritize(const Snapshot& snapshot, Value args, int64_t n
 
 std::string Extender::Preempt(const Snapshot& snapshot, Value args, int64_t now_ms) {
   const Pod pod = ReadPod(args);
-  const Attempt attempt(snapshot, pod, now_ms / 1000, assumed_.Others(snapshot, pod, now_ms));
+  const Attempt attempt = Begin(snapshot, pod, now_ms);
   const Value by_uid = Field(args, "NodeNameToMetaVictims");
   std::string reply = R"({"NodeNameToMetaVictims":{)";
   for (const auto& [name, entry] : (by_uid ? by_uid : Field(args, "NodeNameToVictims")).Fields()) {

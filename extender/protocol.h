@@ -17,9 +17,11 @@ class Extender {
   std::string Preempt(const Snapshot& snapshot, Value args, int64_t now_ms);
 
  private:
+  Attempt Begin(const Snapshot& snapshot, const Pod& pod, int64_t now_ms);
   void Assume(const Attempt& attempt, const Candidate* winner, int64_t now_ms);
 
   AssumedPods assumed_;
+  Reclaimable reclaimable_;
 };
 
 }  // namespace plimsoll

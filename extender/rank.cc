@@ -60,12 +60,12 @@ std::pair<int64_t, uint64_t> LastResort(const Attempt& attempt, const Candidate&
 // For a batch or mid pod: the share of the node's remaining reclaimable capacity that it would take, in thousandths.
 // The more slack there is, the longer the pod lasts when load returns.
 int64_t Tightness(const Attempt& attempt, const NodeState& state) {
-  if (attempt.reclaimed.others.empty()) return 0;
-  const Resources& left = attempt.ReclaimedLeft(state);
+  if (!attempt.WantsReclaimed()) return 0;
+  const ReclaimedAmounts left = attempt.ReclaimedLeft(state);
   double share = 0;
-  for (const auto& [resource, need] : attempt.reclaimed.others) {
-    const auto spare = static_cast<double>(std::max<int64_t>(left.Get(resource), 0));
-    share = std::max(share, static_cast<double>(need) / (static_cast<double>(need) + spare));
+  for (size_t i = 0; i < left.size(); ++i) {
+    const int64_t need = attempt.reclaimed[i];
+    if (need > 0) share = std::max(share, static_cast<double>(need) / static_cast<double>(std::max(left[i], need)));
   }
   return std::llround(share * 1000);
 }

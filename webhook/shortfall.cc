@@ -57,6 +57,21 @@ const Shape* FindAlternative(const Case& given) {
   return cheapest;
 }
 
+// A template's pods get the cluster's default PriorityClass. So do those of a DaemonSet, unless it names its own.
+bool MayOutrankADaemonSet(const Case& given) {
+  bool any = false;
+  given.snapshot.daemon_sets.ForEach(
+      [&](const Workload& each) { any |= each.pod.spec->has_priority_class && !each.pod.spec->system_critical; });
+  return any && given.workload.IsTemplate() && given.demand.standing == Demand::Standing::kOrdinary;
+}
+
+// Later admission may add tolerations and a priority, so a draft has to be too big even with those.
+bool MayFitOnceAdmitted(const Case& given) {
+  Demand at_best = given.demand.IgnoringTaints();
+  if (MayOutrankADaemonSet(given)) at_best.standing = Demand::Standing::kPreempts;
+  return Judge(given.snapshot, at_best, false).verdict != Verdict::kNever;
+}
+
 }  // namespace
 
 bool IsOffered(const Inventory& inventory, std::string_view resource) {
@@ -75,12 +90,10 @@ Problem TooBig(const Case& given, const Shortfall& shortfall) {
   const std::string& resource = shortfall.resource;
   std::string fix = SmallerRequest(given.demand, shortfall);
   if (const Shape* other = FindAlternative(given)) fix += ", or use pool " + Quoted(other->pool->name);
-  // Later admission may add tolerations, so a draft has to be too big for tainted pools too.
   return {.message = fmt::format("needs {}{}, but {}.", DescribeNeed(given.demand, resource),
                                  resource == kMemory ? "" : " " + Printable(resource), Offer(given, shortfall)),
           .fix = fix + ".",
-          .mendable = given.IsDraft() &&
-                      Judge(given.snapshot, given.demand.IgnoringTaints(), false).verdict != Verdict::kNever};
+          .mendable = given.IsDraft() && MayFitOnceAdmitted(given)};
 }
 
 std::optional<Problem> TooMuch(const Case& given, ResourceTest wanted) {

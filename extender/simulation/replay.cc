@@ -94,7 +94,8 @@ class Replay::Round {
   std::vector<int> AskExtender(const Pod& pod, std::vector<size_t>& feasible) {
     store_.Put(Kind::kPod, pod);
     const std::shared_ptr<const Snapshot> snapshot = store_.Publish();
-    const Attempt attempt(*snapshot, pod, 0);
+    Reclaimable reclaimable;
+    const Attempt attempt(*snapshot, pod, 0, reclaimable);
     std::vector<std::string_view> names;
     names.reserve(feasible.size());
     for (const size_t node : feasible) names.emplace_back(replay_.nodes_[node]->node->name);

@@ -45,6 +45,17 @@ TEST(Verdict, APodThatCanPreemptADaemonSetIsNotDenied) {
       StartsWith("denied"));
 }
 
+TEST(Verdict, ATemplateThatADefaultPriorityCouldMendOnlyWarns) {
+  const auto admitted = [](const std::string& daemon_spec, const std::string& requests) {
+    return Admitted(SmallNode() + ControllerYaml("DaemonSet", "memory: 2Gi", daemon_spec),
+                    ControllerYaml("Deployment", requests));
+  };
+  EXPECT_THAT(admitted("priorityClassName: low", "memory: 7Gi"),
+              AllOf(StartsWith("allowed"), HasSubstr("memory-exceeds-instance")));
+  EXPECT_THAT(admitted("priorityClassName: low", "memory: 9Gi"), StartsWith("denied"));
+  EXPECT_THAT(admitted("", "memory: 7Gi"), StartsWith("denied"));
+}
+
 TEST(Verdict, AStaleViewIsUnknownButThePolicyHolds) {
   Store store(PolicyFrom("tiers: [{name: gpu, nodeSelector: {tier: gpu}, taints: [{key: gpu, effect: NoSchedule}], "
                          "namespaces: [ml]}]"),

@@ -150,5 +150,18 @@ TEST(DnsNames, FollowKubernetes) {
   }
 }
 
+TEST(Labels, KeepsTextOfEveryLengthBesideCommonKeys) {
+  for (size_t size = 0; size < 300; ++size) {
+    const std::string key(size, 'z');
+    const std::string value(size, '\xff');
+    const std::vector<Labels::Entry> entries = {
+        {label::kArch, value}, {label::kInstanceType, label::kArch}, {key, value}};
+    const Labels labels(entries);
+    EXPECT_TRUE(std::ranges::is_permutation(labels.Entries(), entries)) << size;
+    EXPECT_EQ(labels.Find(key), value);
+    EXPECT_EQ(labels.Find(label::kBetaInstanceType), std::nullopt);
+  }
+}
+
 }  // namespace
 }  // namespace plimsoll

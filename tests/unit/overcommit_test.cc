@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "extender/reclaimable.h"
 #include "fit/compare.h"
 #include "model/quantity.h"
 #include "tests/unit/support.h"
@@ -58,6 +59,30 @@ TEST(Overcommit, BatchFollowsEachPolicy) {
   const Reclaim peak = Reclaimed(TwoPods(), "cpu: {policy: maxUsageRequest}, memory: {policy: maxUsageRequest}").whole;
   EXPECT_EQ(peak.cpu.batch, (100 - 40 - 5 - 29) * 1000);
   EXPECT_EQ(peak.memory.batch, (100 - 35 - 6 - 38) * kGi);
+}
+
+TEST(Overcommit, TheExtendersAnswerFollowsEveryChange) {
+  Store store(PolicyFrom(""), TestCatalogs());
+  Reclaimable reclaimable;
+  const auto cores_after = [&](const std::string& objects, UnixSeconds now = kMeasured) {
+    PutAll(store, objects);
+    const auto snapshot = store.Publish();
+    return reclaimable.Unrequested(*snapshot, *snapshot->nodes.Find("n"), now)[0] / 1000;
+  };
+  const auto usage = [](const std::string& kind, const std::string& name, const std::string& body) {
+    return fmt::format(
+        "{{apiVersion: metrics.k8s.io/v1beta1, kind: {}, metadata: {{name: {}}}, timestamp: "
+        "'2026-01-01T00:00:00Z', {}}}",
+        kind, name, body);
+  };
+  EXPECT_EQ(cores_after(Worker() + Running("p", "cpu: 20")), 0);
+  EXPECT_EQ(cores_after(usage("NodeMetrics", "n", "usage: {cpu: 10, memory: 1Gi}")), 60 - 2 - 20);
+  EXPECT_EQ(cores_after(usage("PodMetrics", "p", "containers: [{usage: {cpu: 6, memory: 1Mi}}]")), 60 - 4 - 6);
+  EXPECT_EQ(cores_after(Metric(Used("p", "cpu: 4"))), 60 - 5 - 4);
+  EXPECT_EQ(cores_after(Running("batch", "kubernetes.io/batch-cpu: 3000")), 60 - 5 - 4 - 3);
+  store.SetPolicy(PolicyFrom("overcommit: {cpu: {reclaimThreshold: 50}}"));
+  EXPECT_EQ(cores_after(""), 50 - 5 - 4 - 3);
+  EXPECT_EQ(cores_after("", kMeasured + 901), -3);
 }
 
 TEST(Overcommit, BatchIsCappedAndFloored) {
