@@ -52,7 +52,7 @@ bool IsUnreadable(const Snapshot& snapshot, Kind kind) {
 
 bool ServesTier(const SurveyedPool& pool, const Tier& tier) {
   Demand labelled;
-  labelled.Require(RequireAll(tier.node_selector));
+  labelled.RequireLabels(tier.node_selector);
   return std::ranges::any_of(pool.groups, [&](const auto& group) {
     if (group->shapes().empty()) return false;
     return tier.node_selector.empty() ? InTier(tier, group->shapes().front()) : !group->Select(labelled).empty();

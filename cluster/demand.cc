@@ -39,7 +39,7 @@ Demand Build(const Snapshot& snapshot, const Pod& pod, bool is_daemon) {
   }
   std::erase_if(demand.requests.others,
                 [&](const auto& each) { return MatchesAnyGlob(policy.ignored_resources, each.first); });
-  if (const Tier* tier = NamedTier(policy, pod)) demand.Require(RequireAll(tier->node_selector));
+  if (const Tier* tier = NamedTier(policy, pod)) demand.RequireLabels(tier->node_selector);
   if (const std::string_view spelling = AcceleratorTypeLabel(pod); !spelling.empty()) {
     const AcceleratorType type = AcceleratorType::Parse(spelling);
     if (const std::string device = ImpliedDevice(snapshot, pod, type); !device.empty()) demand.requests.Set(device, 1);

@@ -31,9 +31,8 @@ int64_t DecodeAmount(std::string_view resource, Value amount) {
 }
 
 Labels DecodeLabels(Value map) {
-  if (map.Fields().empty()) return {};
   std::vector<Labels::Entry> entries;
-  entries.reserve(16);
+  entries.reserve(map.Count());
   for (const auto& [key, value] : map.Fields()) entries.emplace_back(key, value.View());
   return Labels(std::move(entries));
 }

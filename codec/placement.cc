@@ -75,7 +75,7 @@ PeerRule DecodePeerRule(PeerRule::Kind kind, Value item, const Labels& labels, R
 Placement DecodePlacement(Value spec, const Labels& labels) {
   Placement placement{.node_selector = DecodeLabels(spec["nodeSelector"])};
   RuleBudget budget(spec);
-  if (!placement.node_selector.empty()) budget.Spend(placement.node_selector.Entries().size());
+  budget.Spend(spec["nodeSelector"].Count());
   const Value affinity = spec["affinity"];
   const Value nodes = affinity["nodeAffinity"];
   if (const Value required = nodes[kRequired]) {
@@ -88,8 +88,10 @@ Placement DecodePlacement(Value spec, const Labels& labels) {
     placement.preferences.push_back(
         {static_cast<int32_t>(item["weight"].Integer()), DecodeNodeTerm(item["preference"], budget)});
   }
-  for (const Value item : spec["tolerations"].Items()) placement.tolerations.push_back(DecodeToleration(item));
-  budget.Spend(placement.tolerations.size());
+  const Value tolerations = spec["tolerations"];
+  budget.Spend(tolerations.Count());
+  placement.tolerations.reserve(tolerations.Count());
+  for (const Value item : tolerations.Items()) placement.tolerations.push_back(DecodeToleration(item));
 
   const auto add_peers = [&](PeerRule::Kind kind, Value peers) {
     for (const Value item : peers[kRequired].Items()) {

@@ -32,9 +32,11 @@ void Raise(MilliList& list, Value map) {
 Container DecodeContainer(Value item, Container::Role role) {
   Container container{.name = item["name"].Text(), .role = role};
   const Value resources = item["resources"];
-  container.requests.reserve(resources ? 3 : 0);
-  Override(container.requests, resources["limits"]);
-  Override(container.requests, resources["requests"]);
+  const Value limits = resources["limits"];
+  const Value requests = resources["requests"];
+  container.requests.reserve(std::min(std::max(limits.Count(), requests.Count()), kMaxResourceNames));
+  Override(container.requests, limits);
+  Override(container.requests, requests);
   return container;
 }
 
@@ -73,6 +75,7 @@ bool ClaimsByClass(const Container& container) {
 
 PodSpec DecodeSpec(Value spec, Value status) {
   PodSpec decoded;
+  decoded.containers.reserve(std::min(spec["initContainers"].Count() + spec["containers"].Count(), kMaxContainers));
   const auto add = [&](Value item, Container::Role role) {
     if (decoded.containers.size() == kMaxContainers) spec.Fail(fmt::format("more than {} containers", kMaxContainers));
     decoded.containers.push_back(DecodeContainer(item, role));

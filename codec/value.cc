@@ -107,6 +107,11 @@ Value::Range<Field> Value::Fields() const {
   return {text_, PositionOf(map.begin()), PositionOf(map.end())};
 }
 
+size_t Value::Count() const {
+  if (IsList()) return CursorAt<dom::array>(text_, position_).size();
+  return IsMap() ? CursorAt<dom::object>(text_, position_).size() : 0;
+}
+
 template <>
 Value Value::Range<Value>::operator*() const {
   return At(text_, at_);

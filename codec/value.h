@@ -39,6 +39,7 @@ class Value {
 
   Range<Value> Items() const;
   Range<std::pair<std::string_view, Value>> Fields() const;
+  size_t Count() const;  // Of a list's items or a map's fields; zero for anything else.
 
   std::string_view View() const;
   std::string Text() const { return std::string(View()); }

@@ -22,13 +22,19 @@ Demand Demand::Of(const Pod& pod) {
       if (!term.empty()) demand.terms.emplace_back(term);
     }
   }
-  demand.Require(RequireAll(placement.node_selector));
+  demand.RequireLabels(placement.node_selector);
   if (demand.bound) demand.Require({{std::string(label::kNodeName), Operator::kIn, {pod.node}}});
   return demand;
 }
 
 void Demand::Require(const Requirements& requirements) {
   for (Selector& term : terms) term.Add(requirements);
+}
+
+void Demand::RequireLabels(const Labels& labels) {
+  labels.ForEach([this](std::string_view key, std::string_view value) {
+    for (Selector& term : terms) term.Add(key, ValueSet(value));
+  });
 }
 
 int64_t Demand::Added(std::string_view resource) const {

@@ -32,7 +32,9 @@ struct Demand {
   // The pod as the scheduler sees it. cluster/demand.h adds what the policy says.
   static Demand Of(const Pod& pod);
 
-  void Require(const Requirements& requirements);  // Narrows every term.
+  // Both narrow every term.
+  void Require(const Requirements& requirements);
+  void RequireLabels(const Labels& labels);
 
   // What comes on top of the requests that the pod's author can lower.
   int64_t Added(std::string_view resource) const;

@@ -100,12 +100,16 @@ bool Labels::Contains(const Labels& subset) const {
   return true;
 }
 
-std::vector<Labels::Entry> Labels::Entries() const {
-  std::vector<Entry> entries;
+void Labels::ForEach(const std::function<void(std::string_view, std::string_view)>& visit) const {
   for (std::string_view rest = bytes(); !rest.empty();) {
     const std::string_view key = Take(rest);
-    entries.emplace_back(key, Take(rest));
+    visit(key, Take(rest));
   }
+}
+
+std::vector<Labels::Entry> Labels::Entries() const {
+  std::vector<Entry> entries;
+  ForEach([&](std::string_view key, std::string_view value) { entries.emplace_back(key, value); });
   return entries;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -47,7 +48,9 @@ class Labels {
   bool Contains(const Labels& subset) const;
   bool empty() const { return packed_ == nullptr; }
 
-  std::vector<Entry> Entries() const;  // Sorted by key.
+  // Both go by key.
+  void ForEach(const std::function<void(std::string_view key, std::string_view value)>& visit) const;
+  std::vector<Entry> Entries() const;
   Labels With(const Labels& overrides) const;
 
   // For interning: equal label sets have equal bytes, and IsShared() says whether another copy is alive.

@@ -41,6 +41,7 @@ std::string Describe(const Requirement& requirement);
 class ValueSet {
  public:
   ValueSet() = default;  // Anything, or absent.
+  explicit ValueSet(std::string_view only) : open_(false), absent_(false) { values_.emplace_back(only); }
   ValueSet(Operator op, std::vector<std::string> values);
 
   bool Allows(std::optional<std::string_view> value) const;

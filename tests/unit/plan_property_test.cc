@@ -262,7 +262,7 @@ double CheapestPossible(const Snapshot& snapshot, const std::vector<const Pod*>&
     for (size_t i = 0; i < pods.size(); ++i) {
       if ((group >> i & 1) == 0) continue;
       together.requests += EffectiveRequests(*pods[i]->spec);
-      together.Require(RequireAll(pods[i]->placement->node_selector));
+      together.RequireLabels(pods[i]->placement->node_selector);
       loners += static_cast<int>(pods[i]->placement->peer_rules.size());
     }
     if (loners <= 1) {

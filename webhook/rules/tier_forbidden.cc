@@ -18,7 +18,7 @@ struct Route {
 };
 
 const Shape* FindInside(const Tier& tier, const Inventory& inventory, Demand demand) {
-  demand.Require(RequireAll(tier.node_selector));
+  demand.RequireLabels(tier.node_selector);
   const auto has_its_taints = [&](const ShapeGroup& group) { return tier.Includes({}, group.pool().taints); };
   return inventory.FindFit(demand, tier.node_selector.empty() ? Scope{has_its_taints} : Scope{});
 }
