@@ -29,7 +29,7 @@ using Json = nlohmann::ordered_json;
 // The built-in catalog is read once, and as plain text its pages would stay resident.
 std::string Gunzip(std::string_view gzip) {
   uint32_t size = 0;  // The trailer ends with it.
-  std::memcpy(&size, gzip.end() - sizeof size, sizeof size);
+  std::memcpy(&size, &gzip[gzip.size() - sizeof size], sizeof size);
   std::string text(le32toh(size), '\0');
   z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(gzip.data())),
                   .avail_in = static_cast<uInt>(gzip.size()),

@@ -35,8 +35,9 @@ std::vector<Assumption> AssumedPods::Others(const Snapshot& snapshot, const Pod&
   std::vector<Assumption> others;
   for (Entry& entry : entries_) {
     entry.seen_pending = snapshot.pending.Find(entry.key) != nullptr;
-    if (const NodeState* node = snapshot.nodes.Find(entry.node_key))
+    if (const NodeState* node = snapshot.nodes.Find(entry.node_key)) {
       others.push_back({node, entry.requests, entry.controller});
+    }
   }
   return others;
 }

@@ -21,8 +21,9 @@ ReclaimedAmounts Reclaimable::Unrequested(const Snapshot& snapshot, const NodeSt
     policy_ = snapshot.policy;
   }
   Answer& answer = answers_[key];
-  if (answer.versions != versions)
+  if (answer.versions != versions) {
     answer = {versions, ReclaimedIn(ReclaimableNow(snapshot, state, now) - state.requested)};
+  }
   return answer.amounts;
 }
 

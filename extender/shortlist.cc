@@ -71,8 +71,9 @@ Candidate* BestOnBothCounts(const std::vector<Ranked>& ranked, const Merit& best
   }
   const Ranked* chosen = nullptr;
   for (size_t i = 0; i < ranked.size(); ++i) {
-    if (crowding[i] == least && ranked[i].merit == best && (chosen == nullptr || ranked[i] < *chosen))
+    if (crowding[i] == least && ranked[i].merit == best && (chosen == nullptr || ranked[i] < *chosen)) {
       chosen = &ranked[i];
+    }
   }
   return chosen == nullptr ? nullptr : chosen->candidate;
 }

@@ -43,8 +43,9 @@ bool Ceiling::Holds(const Demand& demand) const {
 
 std::vector<std::string_view> Ceiling::Others() const {
   std::vector<std::string_view> names;
-  for (const auto& each : by_standing_.at(static_cast<size_t>(Demand::Standing::kDaemon)).others)
+  for (const auto& each : by_standing_.at(static_cast<size_t>(Demand::Standing::kDaemon)).others) {
     names.emplace_back(each.first);
+  }
   for (size_t i = 0; i < reclaimed_.size(); ++i) {
     if (reclaimed_[i] > 0) names.push_back(kReclaimedResources[i]);
   }
