@@ -34,7 +34,7 @@ target_link_libraries(plimsoll PRIVATE cli)
 target_link_options(plimsoll PRIVATE LINKER:--export-dynamic-symbol=_gnutls_global_init_skip)
 
 # These spend no time worth saving, and their code counts towards the service's resident size.
-foreach(target certs policy kube cli plimsoll)
+foreach(target certs policy catalog kube cli plimsoll)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 

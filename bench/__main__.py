@@ -35,10 +35,7 @@ def on_a_live_cluster(cluster: ControlPlane, folder: Path, nodes: int, parts: li
     cluster.install_crds("NodePool", "EC2NodeClass")
     cluster.create(*fleet.fixtures(), *fleet.node_pools(range(5)))
     add_nodes(cluster, range(50))
-    with serving(cluster, folder) as service:
-        admission.review_cost_us(service, folder)
-        peak = service.memory_mib()
-        report("Memory with 50 nodes and 5 pools", f"peak {peak:.1f} MiB", "25 MiB", peak < 25)
+    cache.memory_when_small(cluster, folder)
     cluster.create(*fleet.node_pools(range(5, 50)))
     with serving(cluster, folder) as service:
         small_cost = admission.review_cost_us(service, folder)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import fleet
-from bench.tools import ADMIN, HERE, collect_garbage, report
+from bench import admission, fleet
+from bench.tools import ADMIN, HERE, collect_garbage, report, serving
 from tests.harness import objects as k
 from tests.harness.control_plane import ControlPlane, path_of
 from tests.harness.process import wait_for
@@ -67,6 +67,17 @@ def event_to_verdict(cluster: ControlPlane, service: Service, folder: Path, node
         f"median {delays[len(delays) // 2]:.0f} ms, worst of 40 {delays[-1]:.0f} ms, at {flow.rate:.0f} events a second"
     )
     report("Watch event to changed verdict", figures, "100 ms at 1,000", delays[-1] < 100 and flow.rate >= 1000)
+
+
+def memory_when_small(cluster: ControlPlane, folder: Path) -> None:
+    """It differs from one start to the next."""
+    peaks = []
+    for _ in range(5):
+        with serving(cluster, folder) as service:
+            admission.review_cost_us(service, folder)
+            peaks.append(service.memory_mib())
+    figures = f"peaks of {min(peaks):.1f} to {max(peaks):.1f} MiB in five starts"
+    report("Memory with 50 nodes and 5 pools", figures, "25 MiB", max(peaks) < 25)
 
 
 def memory_through_a_relist(cluster: ControlPlane, service: Service) -> None:

@@ -39,7 +39,7 @@ class PolicyReloader {
   const std::string path_;
   Cache& cache_;
   std::string last_read_;
-  std::optional<std::string> in_force_;
+  std::string in_force_ = cache_.Current()->policy->text;
   ReloadHealth health_;
   std::jthread thread_ = Every(std::chrono::milliseconds(250), [this] { Poll(); });
 };

@@ -100,7 +100,8 @@ void SetUpTransport(CURL* curl, const Connection& connection, const Credentials:
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPIDLE, 10L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPINTVL, 2L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 10L);
-  // Each watch holds both for as long as it runs.
+  // Each watch would hold all three for as long as it runs.
+  curl_easy_setopt(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
   curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, 4096L);
   curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 16'384L);
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "plimsoll");

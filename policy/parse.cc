@@ -136,6 +136,7 @@ Policy ParsePolicy(std::string_view text, const std::string& file, const std::ve
   });
   // An editor that truncates before it writes must not switch every tier off for a moment.
   if (!policy) throw InputError(file + ":1: the file is empty; a policy starts with apiVersion: plimsoll.dev/v1");
+  policy->text = text;
   return *std::move(policy);
 }
 

@@ -134,6 +134,7 @@ struct Policy {
 
   static constexpr size_t kMaxTiers = 64;
 
+  std::string text;  // What it was parsed from.
   Action mode = Action::kEnforce;
   Inventory inventory = Inventory::kAuto;
   bool require_accelerator_type = false;

@@ -20,7 +20,7 @@ std::string_view Name(Route route);  // "validate"
 // A value that is read when it is scraped. A name that ends in _total is a counter; any other is a gauge.
 struct Sample {
   std::string name;
-  std::string help;
+  const char* help;  // A literal.
   std::map<std::string, std::string> labels;
   double value = 0;
 };

@@ -136,7 +136,7 @@ void OvercommitPublisher::Collect(std::vector<Sample>& samples) const {
                      "Whether this replica publishes batch and mid resources.",
                      {},
                      lease_.Held() ? 1.0 : 0.0});
-  const std::string help = "Writes of batch and mid resources to nodes and zone lists.";
+  const char* help = "Writes of batch and mid resources to nodes and zone lists.";
   samples.push_back({"plimsoll_overcommit_writes_total", help, {{"result", "ok"}}, static_cast<double>(writes_)});
   samples.push_back({"plimsoll_overcommit_writes_total", help, {{"result", "failed"}}, static_cast<double>(failures_)});
 }

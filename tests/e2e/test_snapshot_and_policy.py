@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 
 import pytest
 import yaml
@@ -9,7 +10,7 @@ import yaml
 from tests.harness import objects as k
 from tests.harness.accounts import reader
 from tests.harness.control_plane import ADMIN_TOKEN
-from tests.harness.process import ROOT, json_report, plimsoll, refusal
+from tests.harness.process import ROOT, json_report, plimsoll, refusal, wait_for
 
 EXAMPLES = ROOT / "examples"
 POLICY = EXAMPLES / "policy.yaml"
@@ -179,3 +180,12 @@ def test_a_bad_kubeconfig_names_the_field_and_not_the_secret(live):
     result = plimsoll("snapshot", "--kubeconfig", live.write_kubeconfig("bad", {"client-key-data": PRIVATE + "!"}))
     assert result.returncode == 2 and "bad.kubeconfig:1: users[0].user.client-key-data: not base64" in result.stderr
     assert PRIVATE not in result.stderr
+
+
+def test_a_policy_is_loaded_again_only_when_it_has_changed(serve, write):
+    path = write("policy.json", k.policy())
+    service = serve("--example", "--policy", path)
+    time.sleep(1)  # Four readings of the file.
+    assert not service.log_lines("policy loaded")
+    write("policy.json", k.policy(mode="warn"))
+    assert len(wait_for(lambda: service.log_lines("policy loaded"), "the new policy")) == 1
