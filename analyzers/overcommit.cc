@@ -15,7 +15,6 @@ namespace {
 // A petabyte. Inputs are held to it, so that thousandths of a byte and differences cannot overflow.
 constexpr int64_t kMost = 1'000'000'000'000'000;
 
-int64_t DivideUp(int64_t amount, int64_t by) { return amount / by + (amount % by > 0 ? 1 : 0); }
 int64_t Floored(double amount) { return static_cast<int64_t>(std::clamp<double>(amount, 0, kMost)); }
 double Percent(int64_t amount, double percent) { return static_cast<double>(amount) * percent / 100; }
 

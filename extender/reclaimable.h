@@ -10,9 +10,6 @@
 
 namespace plimsoll {
 
-// Batch and mid amounts, in the order of kReclaimedResources.
-using ReclaimedAmounts = std::array<int64_t, kReclaimedResources.size()>;
-
 ReclaimedAmounts ReclaimedIn(const Resources& resources);
 
 // What each node can still lend. An answer takes a pass over the node's pods, so it is kept for the rest of that

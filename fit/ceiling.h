@@ -26,7 +26,7 @@ class Ceiling {
  private:
   std::array<Resources, 3> by_standing_;
   // Every shape offers these, and the same to any standing, so they are kept once and without their long names.
-  std::array<int64_t, kReclaimedResources.size()> reclaimed_{};
+  ReclaimedAmounts reclaimed_{};
 };
 
 }  // namespace plimsoll

@@ -23,7 +23,7 @@ Resources CountedRequests(const Container& container, bool resize_infeasible) {
 }
 
 Resources ToWholeUnits(Resources amounts) {
-  const auto round_up = [](int64_t& milli) { milli = milli / 1000 + (milli % 1000 > 0 ? 1 : 0); };
+  const auto round_up = [](int64_t& milli) { milli = DivideUp(milli, 1000); };
   round_up(amounts.memory);
   round_up(amounts.disk);
   for (auto& other : amounts.others) round_up(other.second);

@@ -15,6 +15,9 @@ inline constexpr std::string_view kMidCpu = "kubernetes.io/mid-cpu";
 inline constexpr std::string_view kMidMemory = "kubernetes.io/mid-memory";
 inline constexpr std::array kReclaimedResources = {kBatchCpu, kBatchMemory, kMidCpu, kMidMemory};
 
+// Batch and mid amounts, in the order of kReclaimedResources.
+using ReclaimedAmounts = std::array<int64_t, kReclaimedResources.size()>;
+
 inline bool IsReclaimed(std::string_view resource) {
   return resource == kBatchCpu || resource == kBatchMemory || resource == kMidCpu || resource == kMidMemory;
 }

@@ -87,7 +87,7 @@ std::optional<Quantity> ParseQuantity(std::string_view text) {
   std::optional<Decimal> number = TakeNumber(text);
   if (!number || !ApplySuffix(text, *number)) return std::nullopt;
   const int64_t milli = RoundUp(*number, 3);
-  const int64_t whole = milli == kLargest ? RoundUp(*number, 0) : milli / 1000 + (milli % 1000 > 0 ? 1 : 0);
+  const int64_t whole = milli == kLargest ? RoundUp(*number, 0) : DivideUp(milli, 1000);
   return Quantity{.milli = sign * milli, .whole = sign * whole};
 }
 

@@ -19,6 +19,8 @@ struct Quantity {
 // Empty unless `text` follows Kubernetes' grammar exactly: "1K", "1gi" and "1GB" do not.
 std::optional<Quantity> ParseQuantity(std::string_view text);
 
+inline int64_t DivideUp(int64_t amount, int64_t by) { return amount / by + (amount % by > 0 ? 1 : 0); }
+
 inline int64_t SaturatingAdd(int64_t a, int64_t b) {
   int64_t sum = 0;
   if (!__builtin_add_overflow(a, b, &sum)) return sum;

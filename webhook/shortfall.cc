@@ -59,10 +59,11 @@ const Shape* FindAlternative(const Case& given) {
 
 // A template's pods get the cluster's default PriorityClass. So do those of a DaemonSet, unless it names its own.
 bool MayOutrankADaemonSet(const Case& given) {
+  if (!given.workload.IsTemplate() || given.demand.standing != Demand::Standing::kOrdinary) return false;
   bool any = false;
   given.snapshot.daemon_sets.ForEach(
       [&](const Workload& each) { any |= each.pod.spec->has_priority_class && !each.pod.spec->system_critical; });
-  return any && given.workload.IsTemplate() && given.demand.standing == Demand::Standing::kOrdinary;
+  return any;
 }
 
 // Later admission may add tolerations and a priority, so a draft has to be too big even with those.
